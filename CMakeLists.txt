@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(Harrier VERSION 0.1.0 LANGUAGES CXX)
+
+option(HARRIER_TESTS "Build the tests" OFF)
+option(HARRIER_WERROR "Treat warnings as errors" OFF)
+option(HARRIER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(HARRIER_CUDA "Build the CUDA engine if there is a toolkit" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/harrier)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+add_subdirectory(core)
+add_subdirectory(likelihood)
+add_subdirectory(model)
+add_subdirectory(mcmc)
+add_subdirectory(io)
+add_subdirectory(app)
+
+if(HARRIER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

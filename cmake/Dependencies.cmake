@@ -1,0 +1,11 @@
+# scripts/install-deps has the Debian and Ubuntu packages.
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(tinyxml2 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/math/special_functions/gamma.hpp REQUIRED)
+find_path(PCG_INCLUDE_DIR pcg_random.hpp REQUIRED)

@@ -1,0 +1,9 @@
+harrier_module(core SOURCES
+  alignment.cpp
+  data_type.cpp
+  genetic_code.cpp
+  patterns.cpp
+  random.cpp
+  special_functions.cpp
+  tree.cpp)
+target_include_directories(harrier_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCG_INCLUDE_DIR})
