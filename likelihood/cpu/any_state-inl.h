@@ -1,0 +1,152 @@
+// Part of kernels.cpp, included once for each instruction set: any number of states and categories.
+
+/// Lanes run across states. Values are stored [category][class][state], exponents [category][class].
+template <typename D>
+struct AnyState {
+  using V = hn::Vec<D>;
+  static constexpr int kLanes = static_cast<int>(hn::MaxLanes(D()));
+  /// Classes that share each load of the matrix, and vectors of rows for each: what the registers hold.
+  static constexpr int kGroup = 4;
+  static constexpr int kMaxRows = HWY_MAX_BYTES >= 64 ? 4 : 3;
+
+  static Kernels kernels(int states) { return {round_up(states, kLanes), make_table, combine, sum_root}; }
+
+  static HWY_INLINE double* row(const Model& model, Vectors vectors, int category, int index) {
+    return vectors.values + (static_cast<std::size_t>(category) * vectors.count + index) * model.layout.stride;
+  }
+
+  static HWY_INLINE std::int32_t& exponent(Vectors vectors, int category, int index) {
+    return vectors.exponents[category * vectors.count + index];
+  }
+
+  template <int kRows, typename Output>
+  static HWY_INLINE void multiply_rows(const Model& model, const double* columns, const double* x, int first,
+                                       const Output& output) {
+    const D d;
+    const std::ptrdiff_t stride = model.layout.stride;
+    std::array<std::array<V, kRows>, kGroup> sums;
+    for (auto& sum : sums) sum.fill(hn::Zero(d));
+    for (int j = 0; j < model.states; ++j) {
+      std::array<V, kRows> column;
+      for (int r = 0; r < kRows; ++r) column[r] = hn::LoadU(d, columns + j * stride + (first + r * kLanes));
+      for (int g = 0; g < kGroup; ++g) {
+        const V factor = hn::Set(d, x[g * stride + j]);
+        for (int r = 0; r < kRows; ++r) sums[g][r] = hn::MulAdd(column[r], factor, sums[g][r]);
+      }
+    }
+    for (int g = 0; g < kGroup; ++g) {
+      for (int r = 0; r < kRows; ++r) output(g, first + r * kLanes, sums[g][r]);
+    }
+  }
+
+  /// Multiplies a matrix, given by columns, with the kGroup rows of x: output(row of x, first state, values).
+  template <typename Output>
+  static HWY_INLINE void multiply(const Model& model, const double* columns, const double* x, const Output& output) {
+    int first = 0;
+    for (; first + kMaxRows * kLanes <= model.layout.stride; first += kMaxRows * kLanes) {
+      multiply_rows<kMaxRows>(model, columns, x, first, output);
+    }
+    const int rest = (model.layout.stride - first) / kLanes;
+    if (rest == 1) multiply_rows<1>(model, columns, x, first, output);
+    if (rest == 2) multiply_rows<2>(model, columns, x, first, output);
+    if (kMaxRows > 3 && rest == 3) multiply_rows<3>(model, columns, x, first, output);
+  }
+
+  /// x = (exp(B time) - I) z, where `diagonal` holds expm1 of the real parts times `time`.
+  static void rotate_pairs(const Model& model, double time, const double* diagonal, const double* z, double* x) {
+    const double* imaginary = model.process + model.layout.imaginary;
+    for (int k = 0; k < model.states; ++k) {
+      if (imaginary[k] == 0) continue;
+      const double angle = imaginary[k] * time;
+      const double half = std::sin(angle / 2);
+      x[k] = (diagonal[k] * std::cos(angle) - 2 * half * half) * z[k] +
+             (diagonal[k] + 1) * std::sin(angle) * z[imaginary[k] > 0 ? k + 1 : k - 1];
+    }
+  }
+
+  static void make_table(const Model& model, double length, Vectors table, double* scratch) {
+    const D d;
+    const ProcessLayout& layout = model.layout;
+    const std::ptrdiff_t stride = layout.stride;
+    double* diagonal = scratch + kGroup * stride;
+    for (int category = 0; category < model.categories; ++category) {
+      const double time = length * model.process[layout.rates + category];
+      for (int k = 0; k < stride; k += kLanes) {
+        const V decay = hn::Mul(hn::LoadU(d, model.process + layout.eigenvalues + k), hn::Set(d, time));
+        hn::StoreU(decay_minus_one(d, decay), d, diagonal + k);
+      }
+      for (int first = 0; first < table.count; first += kGroup) {
+        const auto code = [&](int g) { return std::min(first + g, table.count - 1); };
+        for (int g = 0; g < kGroup; ++g) {
+          const double* z = model.process + layout.code_coordinates + code(g) * stride;
+          double* x = scratch + g * stride;
+          for (int k = 0; k < stride; k += kLanes) {
+            hn::StoreU(hn::Mul(hn::LoadU(d, diagonal + k), hn::LoadU(d, z + k)), d, x + k);
+          }
+          if (model.complex_eigenvalues) rotate_pairs(model, time, diagonal, z, x);
+        }
+        multiply(model, model.process + layout.eigenvectors, scratch, [&](int g, int state, V change) HWY_ATTR {
+          const V start = hn::LoadU(d, model.process + layout.code_vectors + code(g) * stride + state);
+          hn::StoreU(hn::Max(hn::Add(start, change), hn::Zero(d)), d, row(model, table, category, code(g)) + state);
+        });
+      }
+    }
+  }
+
+  static void combine(const Model& model, Vectors matrix, Vectors left, Vectors right, const ClassPair* pairs,
+                      Vectors out, double* scratch) {
+    const D d;
+    const std::ptrdiff_t stride = model.layout.stride;
+    for (int category = 0; category < model.categories; ++category) {
+      for (int first = 0; first < out.count; first += kGroup) {
+        std::array<double, kGroup> scales;
+        std::array<double*, kGroup> targets;
+        for (int g = 0; g < kGroup; ++g) {
+          const int index = std::min(first + g, out.count - 1);  // A short group repeats its last class.
+          const ClassPair pair = pairs[index];
+          const double* a = row(model, left, category, pair.left);
+          const double* b = row(model, right, category, pair.right);
+          V largest = hn::Zero(d);
+          for (int s = 0; s < stride; s += kLanes) {
+            const V product = hn::Mul(hn::LoadU(d, a + s), hn::LoadU(d, b + s));
+            hn::StoreU(product, d, scratch + g * stride + s);
+            largest = hn::Max(largest, product);
+          }
+          const auto biased = std::bit_cast<std::uint64_t>(hn::GetLane(hn::MaxOfLanes(d, largest))) >> 52U & 2047U;
+          scales[g] = std::bit_cast<double>((2046 - biased) << 52U);
+          exponent(out, category, index) = exponent(left, category, pair.left) + exponent(right, category, pair.right) +
+                                           static_cast<int>(biased) - 1023;
+          targets[g] = row(model, out, category, index);
+        }
+        multiply(model, row(model, matrix, category, 0), scratch, [&](int g, int state, V values) HWY_ATTR {
+          hn::StoreU(hn::Mul(values, hn::Set(d, scales[g])), d, targets[g] + state);
+        });
+      }
+    }
+  }
+
+  static void sum_root(const Model& model, const RootBlock& block, double* group_sums, double* scratch) {
+    const D d;
+    const SiteTerms terms(model, scratch);
+    const double* frequencies = model.process + model.layout.frequencies;
+    for (int first = 0; first < block.pattern_count; first += kSumGroup) {
+      const int count = std::min(kSumGroup, block.pattern_count - first);
+      for (int category = 0; category < model.categories; ++category) {
+        for (int p = 0; p < count; ++p) {
+          const int left = block.left_classes[first + p];
+          const int right = block.right_classes[first + p];
+          const double* a = row(model, block.left, category, left);
+          const double* b = row(model, block.right, category, right);
+          V sum = hn::Zero(d);
+          for (int s = 0; s < model.layout.stride; s += kLanes) {
+            sum = hn::MulAdd(hn::Mul(hn::LoadU(d, a + s), hn::LoadU(d, b + s)), hn::LoadU(d, frequencies + s), sum);
+          }
+          terms.values(category)[p] =
+              hn::GetLane(hn::SumOfLanes(d, sum)) * model.process[model.layout.weights + category];
+          terms.exponents(category)[p] = exponent(block.left, category, left) + exponent(block.right, category, right);
+        }
+      }
+      *group_sums++ = terms.sum(block, first, count);
+    }
+  }
+};

@@ -1,0 +1,53 @@
+#include "likelihood/cpu/branch_tables.h"
+
+#include <algorithm>
+#include <new>
+
+namespace harrier::cpu {
+namespace {
+
+constexpr std::size_t kTablesPerOperation = 3;
+
+/// A batch's tables should stay in the second-level cache, yet hold a typical path.
+int batch_size_for(std::size_t table_size) {
+  constexpr std::size_t kBatchBytes = 256 << 10U;
+  return static_cast<int>(std::max<std::size_t>(16, kBatchBytes / (kTablesPerOperation * table_size * sizeof(double))));
+}
+
+}  // namespace
+
+BranchTables::BranchTables(const PartitionData& data)
+    : data_(data),
+      kernels_(choose_kernels(data)),
+      model_{data.state_count, data.category_count, data.complex_eigenvalues,
+             make_process_layout(data, kernels_.stride), nullptr},
+      table_size_(model_.values_per_class() * data.code_count),
+      batch_size_(std::min(batch_size_for(table_size_), data.tip_count)),
+      process_(hwy::AllocateAligned<double>(model_.layout.size)),
+      tables_(hwy::AllocateAligned<double>(kTablesPerOperation * table_size_ * batch_size_)),
+      zero_exponents_(static_cast<std::size_t>(data.code_count) * data.category_count) {
+  if (!process_ || !tables_) throw std::bad_alloc();
+  model_.process = process_.get();
+}
+
+void BranchTables::set_process(const Process& process) {
+  if (process.stamp == stamp_) return;
+  pack_process(data_, process, model_.layout, process_.get());
+  stamp_ = process.stamp;
+}
+
+void BranchTables::make(int position, const Operation& operation, double* scratch) {
+  const auto make_one = [&](Branch branch, double length) {
+    kernels_.make_table(model_, length, table(position, branch), scratch);
+  };
+  if (!operation.is_root()) make_one(Branch::kOwn, operation.length);
+  if (operation.left.is_tip()) make_one(Branch::kLeftTip, operation.left.length);
+  if (operation.right.is_tip()) make_one(Branch::kRightTip, operation.right.length);
+}
+
+Vectors BranchTables::table(int position, Branch branch) {
+  return {&tables_[(kTablesPerOperation * position + static_cast<std::size_t>(branch)) * table_size_],
+          zero_exponents_.data(), branch == Branch::kOwn ? data_.state_count : data_.code_count};
+}
+
+}  // namespace harrier::cpu

@@ -1,0 +1,171 @@
+#include "likelihood/cpu/cpu_engine.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <new>
+#include <numeric>
+#include <vector>
+
+#include "core/numbers.h"
+#include "likelihood/cpu/pattern_block.h"
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+namespace harrier {
+namespace {
+
+using cpu::kSumGroup;
+
+/// Larger blocks find more repeats; smaller ones keep the running vector in a faster cache.
+constexpr int kMaxBlockPatterns = 1024;
+
+/// While it lives, results too small for a normal double become 0. They lie 1e-300 below their vector's largest
+/// entry, arise all the time in very slow rate categories, and take a hundred cycles each on Intel CPUs.
+class FlushDenormals {
+#ifdef __SSE2__
+ public:
+  FlushDenormals() { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+  ~FlushDenormals() { _MM_SET_FLUSH_ZERO_MODE(saved_); }
+
+ private:
+  unsigned saved_ = _MM_GET_FLUSH_ZERO_MODE();
+#endif
+};
+
+struct CpuPartition {
+  CpuPartition(const PartitionData& data, int threads)
+      : tables(data), group_sums(divide_up(data.pattern_count, kSumGroup)) {
+    const std::int64_t groups = size_of(group_sums);
+    const std::int64_t count =
+        std::min<std::int64_t>(groups, round_up(divide_up(data.pattern_count, kMaxBlockPatterns), threads));
+    const auto start = [&](std::int64_t block) {
+      return std::min(data.pattern_count, static_cast<int>(groups * block / count) * kSumGroup);
+    };
+    blocks.reserve(count);
+    for (int block = 0; block < count; ++block)
+      blocks.emplace_back(data, start(block), start(block + 1) - start(block));
+  }
+
+  cpu::BranchTables tables;
+  std::vector<double> group_sums;
+  std::vector<cpu::PatternBlock> blocks;
+  int first_worker = 0;  ///< Block b belongs to worker (first_worker + b) mod their number.
+};
+
+class CpuEngine final : public Engine {
+ public:
+  CpuEngine(std::span<const PartitionData> partitions, int threads) : workspaces_(threads) {
+    std::size_t scratch = 0;
+    int block_count = 0;
+    partitions_.reserve(partitions.size());
+    for (const PartitionData& data : partitions) {
+      CpuPartition& partition = partitions_.emplace_back(data, threads);
+      partition.first_worker = block_count % threads;
+      block_count += size_of(partition.blocks);
+      scratch = std::max(scratch, cpu::scratch_size(partition.tables.model()));
+    }
+    for (cpu::Workspace& workspace : workspaces_) {
+      workspace.scratch = reinterpret_cast<double*>(workspace.pool.take(scratch * sizeof(double)).bytes);
+    }
+  }
+
+  void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) override {
+    int rounds = 0;
+    for (const Task& task : tasks) {
+      cpu::BranchTables& tables = partitions_[task.partition].tables;
+      tables.set_process(task.process);
+      rounds = std::max(rounds, divide_up(task.operation_count, tables.batch_size()));
+    }
+    if (workspaces_.size() == 1) {
+      work(tasks, rounds, 0, 1);
+    } else {
+#pragma omp parallel num_threads(size_of(workspaces_))
+      work(tasks, rounds, omp_get_thread_num(), omp_get_num_threads());
+    }
+    if (out_of_memory_) throw std::bad_alloc();
+    std::transform(tasks.begin(), tasks.end(), log_likelihoods.begin(), [&](const Task& task) {
+      const std::vector<double>& sums = partitions_[task.partition].group_sums;
+      return std::accumulate(sums.begin(), sums.end(), 0.0);
+    });
+  }
+
+ private:
+  std::span<const Operation> batch(const Task& task, int round) const {
+    const int size = partitions_[task.partition].tables.batch_size();
+    const int first = std::min(round * size, task.operation_count);
+    return {task.operations + first, static_cast<std::size_t>(std::min(size, task.operation_count - first))};
+  }
+
+  /// One thread's share. OpenMP may supply fewer threads than there are workers.
+  void work(std::span<const Task> tasks, int rounds, int thread, int threads) {
+    [[maybe_unused]] const FlushDenormals flush;
+    const auto wait_for_others = [&] {
+      if (threads == 1) return;
+#pragma omp barrier
+    };
+    for (int round = 0; round < rounds; ++round) {
+      if (round > 0) wait_for_others();
+      for (const Task& task : tasks) {
+        const std::span<const Operation> operations = batch(task, round);
+        for (int position = thread; position < size_of(operations); position += threads) {
+          partitions_[task.partition].tables.make(position, operations[position], workspaces_[thread].scratch);
+        }
+      }
+      wait_for_others();
+      for (int worker = thread; worker < size_of(workspaces_); worker += threads) run_blocks(tasks, round, worker);
+    }
+  }
+
+  void run_blocks(std::span<const Task> tasks, int round, int worker) {
+    if (out_of_memory_) return;
+    const int workers = size_of(workspaces_);
+    try {
+      for (const Task& task : tasks) {
+        CpuPartition& partition = partitions_[task.partition];
+        for (int block = (worker + workers - partition.first_worker) % workers; block < size_of(partition.blocks);
+             block += workers) {
+          partition.blocks[block].run(batch(task, round), partition.tables, workspaces_[worker],
+                                      partition.group_sums.data());
+        }
+      }
+    } catch (const std::bad_alloc&) {
+      out_of_memory_ = true;  // An exception may not leave a parallel region.
+    }
+  }
+
+  std::vector<cpu::Workspace> workspaces_;
+  std::vector<CpuPartition> partitions_;
+  std::atomic<bool> out_of_memory_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partitions, int threads) {
+  return std::make_unique<CpuEngine>(partitions, threads);
+}
+
+int useful_cpu_threads(std::span<const PartitionData> partitions) {
+  constexpr double kProductsPerThread = 16'000;
+  double products = 0;
+  int groups = 0;
+  for (const PartitionData& data : partitions) {
+    products += 1.0 * data.pattern_count * data.category_count * data.state_count * data.state_count;
+    groups += divide_up(data.pattern_count, kSumGroup);
+  }
+  return std::max(1, static_cast<int>(std::min<double>(groups, products / kProductsPerThread)));
+}
+
+std::size_t cpu_memory_bound(std::span<const PartitionData> partitions) {
+  std::size_t bytes = 0;
+  for (const PartitionData& data : partitions) {
+    const std::size_t category_bytes = cpu::choose_kernels(data).stride * sizeof(double) + sizeof(std::int32_t);
+    bytes += category_bytes * data.category_count * data.pattern_count * data.slot_count;
+  }
+  return bytes;
+}
+
+}  // namespace harrier

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "likelihood/engine.h"
+
+namespace harrier {
+
+/// The SIMD engine, on exactly `threads` OpenMP threads.
+std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partitions, int threads);
+
+/// The most threads that these partitions can keep busy for longer than it takes to wake them.
+int useful_cpu_threads(std::span<const PartitionData> partitions);
+
+/// The bytes of vectors that the engine would hold if no sites repeated. Real data needs far fewer.
+std::size_t cpu_memory_bound(std::span<const PartitionData> partitions);
+
+}  // namespace harrier

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "likelihood/packed_process.h"
+#include "likelihood/step.h"
+
+namespace harrier::cpu {
+
+/// Patterns are summed in groups of this size, whatever the blocks and threads, so the order of sums is fixed.
+inline constexpr int kSumGroup = 32;
+
+/// Conditional likelihoods of `count` classes of patterns: each value counts as value * 2^exponent, with an
+/// exponent for each class and category. The order within the arrays is the kernels' own.
+struct Vectors {
+  double* values;
+  std::int32_t* exponents;
+  int count;
+};
+
+/// The classes of the two children that make up a class of their parent.
+struct ClassPair {
+  std::uint16_t left;
+  std::uint16_t right;
+};
+
+/// A partition's sizes and current process.
+struct Model {
+  int states;
+  int categories;
+  bool complex_eigenvalues;
+  ProcessLayout layout;
+  const double* process;
+
+  std::size_t values_per_class() const { return static_cast<std::size_t>(categories) * layout.stride; }
+};
+
+/// The root's children over a block of patterns.
+struct RootBlock {
+  Vectors left;
+  Vectors right;
+  const std::uint16_t* left_classes;
+  const std::uint16_t* right_classes;
+  const std::uint16_t* invariant_classes;
+  const double* weights;
+  int pattern_count;
+};
+
+/// The arithmetic for one shape of model on one instruction set. `scratch` holds scratch_size() doubles.
+struct Kernels {
+  /// Padded length of a row of states.
+  int stride;
+  /// Fills `table` with P(length) times the vector of each of the first table.count codes. For a tip that is
+  /// its vector at the top of its branch; with as many codes as states it is the matrix, by columns.
+  void (*make_table)(const Model& model, double length, Vectors table, double* scratch);
+  /// out[c] = matrix (left[pairs[c].left] * right[pairs[c].right]), rescaled.
+  void (*combine)(const Model& model, Vectors matrix, Vectors left, Vectors right, const ClassPair* pairs, Vectors out,
+                  double* scratch);
+  /// Writes the weighted log likelihood of each group of kSumGroup patterns.
+  void (*sum_root)(const Model& model, const RootBlock& block, double* group_sums, double* scratch);
+};
+
+inline std::size_t scratch_size(const Model& model) {
+  return 8 * static_cast<std::size_t>(model.layout.stride) + 2 * std::size_t{kSumGroup} * (model.categories + 2);
+}
+
+/// The best kernels that this CPU can run for the partition.
+Kernels choose_kernels(const PartitionData& data);
+
+/// The name and the width in bits of the instruction set that choose_kernels() uses.
+const char* simd_name();
+int simd_bits();
+
+}  // namespace harrier::cpu

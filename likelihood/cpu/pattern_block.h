@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "likelihood/cpu/branch_tables.h"
+#include "likelihood/cpu/buffer_pool.h"
+#include "likelihood/cpu/site_classes.h"
+
+namespace harrier::cpu {
+
+/// What the blocks of one thread share.
+struct alignas(64) Workspace {
+  BufferPool pool;
+  std::vector<std::uint16_t> pair_table;
+  double* scratch = nullptr;
+};
+
+/// A run of patterns that one thread takes through a whole list of operations, while its vectors are in cache.
+class PatternBlock {
+ public:
+  PatternBlock(const PartitionData& data, int first_pattern, int pattern_count);
+
+  /// Runs a batch whose tables are made. If it holds the root, writes this block's part of `group_sums`.
+  void run(std::span<const Operation> batch, BranchTables& tables, Workspace& workspace, double* group_sums);
+
+ private:
+  struct Slot {
+    BufferPool::Buffer buffer;
+    Vectors vectors{};
+    SiteClasses* classes = nullptr;
+  };
+  struct Child {
+    Vectors vectors;
+    Grouping grouping;
+  };
+
+  Child child(const Operand& operand, Vectors tip_table) const;
+  void combine(const Operation& operation, Child left, Child right, Vectors matrix, const BranchTables& tables,
+               Workspace& workspace);
+
+  PartitionData data_;
+  int first_pattern_;
+  int pattern_count_;
+  SiteClassStore class_store_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace harrier::cpu

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "likelihood/step.h"
+
+namespace harrier {
+
+/// Felsenstein's pruning for a fixed list of partitions, whose arrays must outlive the engine.
+///
+/// The caller owns the slots, so a rejected step needs no call. Each vector is scaled by an exact power of
+/// two for every pattern and rate category. A result depends only on the tree and the process: not on the
+/// steps that led there, and not on the thread count.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Gives each task's log likelihood, which is -inf for impossible data and never NaN. A partition
+  /// appears at most once in a call.
+  virtual void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) = 0;
+};
+
+}  // namespace harrier

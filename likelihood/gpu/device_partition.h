@@ -1,0 +1,88 @@
+#pragma once
+
+// A partition as the kernels see it, and the arithmetic that they share.
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "core/numbers.h"
+#include "likelihood/gpu/runtime.h"
+#include "likelihood/packed_process.h"
+
+namespace harrier::gpu {
+
+/// Patterns that one block sums. Rows of patterns are padded to a multiple of this.
+inline constexpr int kTile = 32;
+
+struct DevicePartition {
+  int states;
+  int categories;
+  int patterns;
+  int padded_patterns;
+  int codes;
+  ProcessLayout layout;
+  double* process;
+  double* values;           ///< [slot][category][state][pattern]
+  std::int32_t* exponents;  ///< [slot][category][pattern]: each value counts as value * 2^exponent.
+  std::uint16_t* tips;      ///< [tip][pattern]: the code, or for the four-state kernel a bit for each state.
+  double* weights;
+  std::uint16_t* invariant_classes;
+  double* tile_sums;  ///< In host memory, where the host polls for them.
+
+  HARRIER_DEVICE std::size_t exponent_index(int slot, int category, int pattern) const {
+    return (static_cast<std::size_t>(slot) * categories + category) * padded_patterns + pattern;
+  }
+  HARRIER_DEVICE std::size_t value_index(int slot, int category, int state, int pattern) const {
+    return ((static_cast<std::size_t>(slot) * categories + category) * states + state) * padded_patterns + pattern;
+  }
+  HARRIER_DEVICE int tip(int index, int pattern) const {
+    return tips[static_cast<std::size_t>(index) * padded_patterns + pattern];
+  }
+};
+
+/// e for x = m 2^e with 1 <= m < 2; -1023 for zero and subnormals.
+HARRIER_DEVICE int exponent_of(double x) {
+  std::uint64_t bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return static_cast<int>(bits >> 52U & 2047U) - 1023;
+}
+
+/// 2^n for n <= 1023, and 0 below the normal range.
+HARRIER_DEVICE double power_of_two(int n) {
+  const std::uint64_t bits = n < -1022 ? 0 : static_cast<std::uint64_t>(n + 1023) << 52U;
+  double x = 0;
+  memcpy(&x, &bits, sizeof x);
+  return x;
+}
+
+/// weight * log(invariant + sum of value 2^exponent), from arrays with `stride` between categories.
+HARRIER_DEVICE double weighted_log_likelihood(double weight, double invariant, const double* values,
+                                              const std::int32_t* exponents, int categories, std::size_t stride) {
+  if (weight == 0) return 0;
+  int top = invariant > 0 ? 0 : INT32_MIN / 2;
+  for (int c = 0; c < categories; ++c) {
+    if (values[c * stride] > 0 && exponents[c * stride] > top) top = exponents[c * stride];
+  }
+  double site = invariant > 0 ? invariant * power_of_two(-top) : 0;
+  for (int c = 0; c < categories; ++c) {
+    if (values[c * stride] != 0) site += values[c * stride] * power_of_two(exponents[c * stride] - top);
+  }
+  constexpr double kLog2 = 0.693147180559945309417;
+  return site > 0 ? weight * (log(site) + top * kLog2) : kImpossible;
+}
+
+/// Adds a tile's terms in a fixed order, as four running sums.
+HARRIER_DEVICE double sum_tile(const double* terms) {
+  double total = 0;
+  HARRIER_UNROLL
+  for (int first = 0; first < 4; ++first) {
+    double sum = 0;
+    HARRIER_UNROLL
+    for (int i = first; i < kTile; i += 4) sum += terms[i];
+    total += sum;
+  }
+  return total;
+}
+
+}  // namespace harrier::gpu

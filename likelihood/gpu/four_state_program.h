@@ -1,0 +1,65 @@
+#pragma once
+
+// The four-state kernel's input: a step's operations as instructions on one running vector.
+
+#include <cstdint>
+#include <utility>
+
+#include "likelihood/gpu/device_partition.h"
+
+namespace harrier::gpu {
+
+/// Instructions whose operands are loaded together, ahead of their use.
+inline constexpr int kLookAhead = 8;
+
+/// running = P(length) (running * operand), stored in the destination.
+struct Instruction {
+  enum Source : std::int32_t {
+    kTip,
+    kSlot,
+    kFreshSlot,  ///< Written within the same look-ahead, so it cannot be loaded ahead.
+  };
+  enum Destination : std::int32_t {
+    kStart = -2,  ///< running = operand
+    kRoot = -1,   ///< running *= operand, and the program ends
+  };
+
+  std::int32_t source : 3;
+  std::int32_t operand : 29;
+  std::int32_t destination;
+  double tip_length;
+  double length;
+};
+
+struct ProgramHeader {
+  DevicePartition partition;
+  int instruction_count;
+  int first_instruction;  ///< In bytes from the first header.
+};
+
+/// An operation needs a second instruction only where neither child is the running vector.
+inline int max_instructions(int tip_count) { return 2 * tip_count; }
+
+/// Writes the task's instructions and returns their number.
+inline int compile(const Task& task, Instruction* program) {
+  int count = 0;
+  const auto emit = [&](const Operand& operand, int destination, double length) {
+    Instruction::Source source = operand.is_tip() ? Instruction::kTip : Instruction::kSlot;
+    for (int earlier = count - count % kLookAhead; earlier < count && !operand.is_tip(); ++earlier) {
+      if (program[earlier].destination == operand.slot) source = Instruction::kFreshSlot;
+    }
+    program[count++] = {source, operand.is_tip() ? operand.tip : operand.slot, destination, operand.length, length};
+  };
+  for (int index = 0; index < task.operation_count; ++index) {
+    Operation operation = task.operations[index];
+    const auto is_running = [&](const Operand& operand) {
+      return index > 0 && operand.slot == task.operations[index - 1].destination;
+    };
+    if (is_running(operation.right)) std::swap(operation.left, operation.right);
+    if (!is_running(operation.left)) emit(operation.left, Instruction::kStart, 0);
+    emit(operation.right, operation.is_root() ? Instruction::kRoot : operation.destination, operation.length);
+  }
+  return count;
+}
+
+}  // namespace harrier::gpu

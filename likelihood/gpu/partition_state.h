@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "likelihood/gpu/any_state_kernels.h"
+#include "likelihood/gpu/four_state_kernel.h"
+#include "likelihood/gpu/memory.h"
+
+namespace harrier::gpu {
+
+/// The host's handle on one partition: its memory on the device, and its pinned buffers.
+class PartitionState {
+ public:
+  PartitionState(const PartitionData& data, Arena& device, Arena& pinned) : data_(data) {
+    const int padded = round_up(data.pattern_count, kTile);
+    const std::size_t category_rows = static_cast<std::size_t>(data.category_count) * padded;
+    const ProcessLayout layout =
+        make_process_layout(data, has_four_states() ? 4 : round_up(data.state_count, any_state::kRows));
+    host_process_ = pinned.take<double>(layout.size);
+    host_sums_ = pinned.take<double>(tile_count());
+    arguments_.partition = {data.state_count,
+                            data.category_count,
+                            data.pattern_count,
+                            padded,
+                            data.code_count,
+                            layout,
+                            device.take<double>(layout.size),
+                            device.take<double>(category_rows * data.slot_count * data.state_count),
+                            device.take<std::int32_t>(category_rows * data.slot_count),
+                            device.take<std::uint16_t>(static_cast<std::size_t>(data.tip_count) * padded),
+                            device.take<double>(padded),
+                            device.take<std::uint16_t>(padded),
+                            nullptr};
+    if (has_four_states()) return;
+
+    constexpr std::size_t kTableBudget = std::size_t{8} << 20U;  // Doubles.
+    const std::size_t per_operation =
+        std::size_t{any_state::kTablesPerOperation} * data.category_count * data.code_count * layout.stride;
+    batch_size_ = static_cast<int>(std::clamp<std::size_t>(kTableBudget / per_operation, 1, data.tip_count));
+    arguments_.tables = device.take<double>(per_operation * batch_size_);
+    arguments_.site_values = device.take<double>(category_rows);
+    arguments_.site_exponents = device.take<std::int32_t>(category_rows);
+    arguments_.columns = kTile;
+    while (arguments_.columns * layout.stride > any_state::kColumnValues) arguments_.columns /= 2;
+    host_operations_ = pinned.take<Operation>(data.tip_count);
+    device_operations_ = device.take<Operation>(data.tip_count);
+  }
+
+  /// Whether the one-launch kernel applies.
+  bool has_four_states() const {
+    return data_.state_count == 4 && data_.category_count <= four_state::kMaxCategories && !data_.complex_eigenvalues;
+  }
+  int tile_count() const { return divide_up(data_.pattern_count, kTile); }
+  const DevicePartition& on_device() const { return arguments_.partition; }
+  volatile double* tile_sums() const { return host_sums_; }
+
+  /// Copies the data that never changes. Padding patterns have state 0 and weight 0.
+  void upload_data(Stream stream) {
+    if (tile_count() == 0) return;
+    DevicePartition& partition = arguments_.partition;
+    check(HARRIER_GPU(HostGetDevicePointer)(reinterpret_cast<void**>(&partition.tile_sums), host_sums_, 0));
+    std::vector<std::uint16_t> stored(data_.code_count);
+    for (int code = 0; code < data_.code_count; ++code) stored[code] = has_four_states() ? state_bits(code) : code;
+    const std::size_t padded = partition.padded_patterns;
+    std::vector<std::uint16_t> tips(padded * data_.tip_count, stored[0]);
+    for (std::size_t tip = 0; tip < tips.size() / padded; ++tip) {
+      const std::uint16_t* codes = data_.tip_codes + tip * data_.pattern_count;
+      std::transform(codes, codes + data_.pattern_count, &tips[tip * padded], [&](int code) { return stored[code]; });
+    }
+    std::vector<double> weights(data_.weights, data_.weights + data_.pattern_count);
+    std::vector<std::uint16_t> classes(data_.invariant_classes, data_.invariant_classes + data_.pattern_count);
+    weights.resize(padded);
+    classes.resize(padded);
+    upload(partition.tips, tips.data(), tips.size(), stream);
+    upload(partition.weights, weights.data(), padded, stream);
+    upload(partition.invariant_classes, classes.data(), padded, stream);
+    check(HARRIER_GPU(StreamSynchronize)(stream));
+  }
+
+  void set_process(const Process& process, Stream stream) {
+    if (process.stamp == stamp_) return;
+    pack_process(data_, process, on_device().layout, host_process_);
+    upload(on_device().process, host_process_, on_device().layout.size, stream);
+    stamp_ = process.stamp;
+  }
+
+  void launch_any_state(const Task& task, Stream stream) {
+    std::copy_n(task.operations, task.operation_count, host_operations_);
+    upload(device_operations_, host_operations_, task.operation_count, stream);
+    const int columns = arguments_.columns;
+    const int threads = std::min(kMaxBlockThreads, on_device().layout.stride / any_state::kRows * columns);
+    for (int first = 0; first < task.operation_count; first += batch_size_) {
+      arguments_.operations = device_operations_ + first;
+      arguments_.operation_count = std::min(batch_size_, task.operation_count - first);
+      const Grid tables{any_state::kTablesPerOperation * arguments_.operation_count, data_.category_count,
+                        divide_up(data_.code_count, columns)};
+      launch(any_state::make_tables, tables, threads, stream, arguments_);
+      launch(any_state::prune, {on_device().padded_patterns / columns, data_.category_count}, threads, stream,
+             arguments_);
+    }
+    launch(any_state::sum_sites, {tile_count()}, kTile, stream, arguments_);
+  }
+
+ private:
+  int state_bits(int code) const {
+    int bits = 0;
+    for (int state = 0; state < 4; ++state) bits |= data_.code_states[4 * code + state] << state;
+    return bits;
+  }
+
+  PartitionData data_;
+  any_state::Arguments arguments_{};
+  std::uint64_t stamp_ = 0;
+  int batch_size_ = 0;
+  double* host_process_ = nullptr;
+  double* host_sums_ = nullptr;
+  Operation* host_operations_ = nullptr;
+  Operation* device_operations_ = nullptr;
+};
+
+}  // namespace harrier::gpu

@@ -1,0 +1,134 @@
+#pragma once
+
+// The one place that knows whether the GPU source is being built for CUDA, for HIP, or for the host (which is
+// how a machine without a GPU tests it). The source stays within C++17 and CUDA 11.4.
+//
+// Kernels are written as phases: each_thread(f) calls f(thread) for all the threads of a block, then waits for
+// them. They use no warp-level operation, so they do not depend on the warp size.
+
+#include <stdexcept>
+#include <string>
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#define HARRIER_GPU(name) hip##name
+#elif defined(__CUDACC__)
+#include <cuda_runtime.h>
+#define HARRIER_GPU(name) cuda##name
+#else
+#include "likelihood/gpu/host_runtime.h"
+#define HARRIER_GPU(name) host::name
+#define HARRIER_GPU_ON_HOST
+#endif
+
+#ifdef HARRIER_GPU_ON_HOST
+#define HARRIER_KERNEL(max_threads) static void
+#define HARRIER_DEVICE inline
+#define HARRIER_SHARED static thread_local
+#define HARRIER_UNROLL
+#else
+#define HARRIER_KERNEL(max_threads) static __global__ void __launch_bounds__(max_threads)
+#define HARRIER_DEVICE __device__ __forceinline__
+#define HARRIER_SHARED __shared__
+#define HARRIER_UNROLL _Pragma("unroll")
+#endif
+
+// Lets a kernel point into its arguments without each thread copying them.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 && CUDART_VERSION >= 11070
+#define HARRIER_IN_PLACE __grid_constant__
+#else
+#define HARRIER_IN_PLACE
+#endif
+
+namespace harrier::gpu {
+
+inline constexpr int kMaxBlockThreads = 256;
+
+struct Grid {
+  int x = 1;
+  int y = 1;
+  int z = 1;
+};
+
+#if defined(__HIP__)
+using DeviceProperties = hipDeviceProp_t;
+inline auto allocate_mapped(void** memory, std::size_t bytes) {
+  return hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocCoherent);
+}
+inline auto free_mapped(void* memory) { return hipHostFree(memory); }
+#elif defined(__CUDACC__)
+using DeviceProperties = cudaDeviceProp;
+inline auto allocate_mapped(void** memory, std::size_t bytes) {
+  return cudaHostAlloc(memory, bytes, cudaHostAllocMapped);
+}
+inline auto free_mapped(void* memory) { return cudaFreeHost(memory); }
+#else
+using DeviceProperties = host::DeviceProperties;
+inline auto allocate_mapped(void** memory, std::size_t bytes) { return host::Malloc(memory, bytes); }
+inline auto free_mapped(void* memory) { return host::Free(memory); }
+#endif
+
+using Stream = HARRIER_GPU(Stream_t);
+
+inline void check(HARRIER_GPU(Error_t) status) {
+  if (status == HARRIER_GPU(Success)) return;
+  throw std::runtime_error(std::string(HARRIER_GPU(GetErrorString)(status)) + " (error " +
+                           std::to_string(static_cast<int>(status)) + ")");
+}
+
+#ifdef HARRIER_GPU_ON_HOST
+
+inline thread_local Grid current_block;
+inline thread_local int current_block_threads;
+
+inline Grid block_index() { return current_block; }
+inline int block_threads() { return current_block_threads; }
+
+template <typename Phase>
+void each_thread(const Phase& phase) {
+  for (int thread = 0; thread < block_threads(); ++thread) phase(thread);
+}
+
+/// What a thread keeps in registers from one phase to the next.
+template <typename T>
+using PerThread = std::array<T, kMaxBlockThreads>;
+
+template <typename Arguments>
+void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream /*stream*/, const Arguments& arguments) {
+  if (threads < 1 || threads > kMaxBlockThreads) check(host::ErrorInvalidConfiguration);
+  current_block_threads = threads;
+  for (int block = 0; block < grid.x * grid.y * grid.z; ++block) {
+    current_block = {block % grid.x, block / grid.x % grid.y, block / grid.x / grid.y};
+    kernel(arguments);
+  }
+}
+
+#else
+
+HARRIER_DEVICE Grid block_index() {
+  return {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y), static_cast<int>(blockIdx.z)};
+}
+HARRIER_DEVICE int block_threads() { return static_cast<int>(blockDim.x); }
+
+template <typename Phase>
+HARRIER_DEVICE void each_thread(const Phase& phase) {
+  phase(static_cast<int>(threadIdx.x));
+  __syncthreads();
+}
+
+template <typename T>
+struct PerThread {
+  T value;
+  HARRIER_DEVICE T& operator[](int /*thread*/) { return value; }
+};
+
+template <typename Arguments>
+void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream stream, const Arguments& arguments) {
+  void* pointer = const_cast<Arguments*>(&arguments);
+  check(HARRIER_GPU(LaunchKernel)(reinterpret_cast<const void*>(kernel), dim3(grid.x, grid.y, grid.z), dim3(threads),
+                                  &pointer, 0, stream));
+}
+
+#endif
+
+}  // namespace harrier::gpu

@@ -1,0 +1,76 @@
+#pragma once
+
+// What an engine sees: plain arrays of indices and numbers. These types cross into the GPU modules,
+// so they stay within C++17, and a change to them needs a new kGpuModuleVersion.
+
+#include <cstdint>
+
+namespace harrier {
+
+inline constexpr int kMaxStates = 1024;
+inline constexpr int kMaxCategories = 256;
+inline constexpr int kNoSlot = -1;
+
+/// Site patterns that share a tree and a substitution process.
+struct PartitionData {
+  int state_count;
+  int category_count;  ///< Rate categories, without the invariant one.
+  int pattern_count;
+  int tip_count;
+  int code_count;  ///< Code s is state s; the codes after the states are ambiguous.
+  int invariant_class_count;
+  int slot_count;
+  bool complex_eigenvalues;                ///< Whether Process::imaginary may be other than zero.
+  const std::uint8_t* code_states;         ///< [code][state]: 1 where the code allows the state.
+  const std::uint16_t* tip_codes;          ///< [tip][pattern]
+  const double* weights;                   ///< [pattern]
+  const std::uint16_t* invariant_classes;  ///< [pattern]: an index into Process::invariant_likelihoods.
+};
+
+/// A rate matrix Q = V B V^-1 with its rate categories. B is diagonal, except that a pair of eigenvalues
+/// a + bi, a - bi (b > 0, adjacent and in that order) makes the block [a b; -b a].
+///
+/// Engines form P(t) = I + V (exp(B t) - I) V^-1, which keeps its relative accuracy on very short branches.
+struct Process {
+  std::uint64_t stamp;                  ///< Not 0. Within a partition, equal stamps promise equal contents.
+  const double* eigenvalues;            ///< [state]: real parts.
+  const double* imaginary;              ///< [state]
+  const double* eigenvectors;           ///< V, by rows.
+  const double* inverse_eigenvectors;   ///< V^-1, by rows.
+  const double* root_frequencies;       ///< [state]
+  const double* category_rates;         ///< [category]
+  const double* category_weights;       ///< [category]
+  const double* invariant_likelihoods;  ///< [class]: the weighted likelihood of the rate-0 category.
+};
+
+/// A child of a node: a tip with its branch, or a slot. A slot holds a node's conditional likelihoods at the
+/// top of its branch, so a sibling of the changed path costs no matrix.
+struct Operand {
+  int tip;  ///< Used when slot is kNoSlot.
+  int slot;
+  double length;  ///< Of the tip's branch.
+
+  constexpr bool is_tip() const { return slot == kNoSlot; }
+};
+
+/// destination = P(length) (left * right), elementwise inside the brackets.
+struct Operation {
+  Operand left;
+  Operand right;
+  double length;    ///< In expected substitutions a site; finite and not negative.
+  int destination;  ///< kNoSlot at the root.
+  int previous;     ///< A hint: the slot with this node's vector before the step, or kNoSlot.
+
+  constexpr bool is_root() const { return destination == kNoSlot; }
+};
+
+/// One partition's part of a step. Children come before parents, and the root comes last. A task writes a
+/// slot at most once, and never one that it reads as a `previous` or as an unchanged child.
+struct Task {
+  int partition;
+  int operation_count;
+  const Operation* operations;
+  Process process;
+};
+
+}  // namespace harrier
