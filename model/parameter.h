@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/numbers.h"
+#include "model/index_set.h"
+#include "model/statistic/statistic.h"
+
+namespace harrier {
+
+struct Bounds {
+  double lower = -kInfinity;
+  double upper = kInfinity;
+
+  bool contains(double value) const { return value >= lower && value <= upper; }
+  Bounds intersect(Bounds other) const { return {std::max(lower, other.lower), std::min(upper, other.upper)}; }
+};
+
+inline constexpr Bounds kNonNegative{0, kInfinity};
+inline constexpr Bounds kUnitInterval{0, 1};
+
+/// A vector that operators can write. They, and not the densities, keep it within its bounds.
+class Parameter : public Statistic {
+ public:
+  virtual void set(int index, double value, Transaction& transaction) = 0;
+  virtual Bounds bounds(int index) const = 0;
+  /// Narrows the bounds of every element. Models do this when they take a parameter.
+  virtual void restrict_to(Bounds bounds) = 0;
+
+  /// Identifies where an element is stored, which several parameters may share.
+  virtual std::pair<const Node*, int> storage(int index) const = 0;
+
+  bool within_bounds(int index) const { return bounds(index).contains(value(index)); }
+  bool within_bounds() const;
+};
+
+/// Hands back the parameter with narrowed bounds, for use in member initialisers.
+inline Parameter& bounded(Parameter& parameter, Bounds bounds) {
+  parameter.restrict_to(bounds);
+  return parameter;
+}
+
+/// Whether a stored value occurs twice among the parameters, which would make a move on them all invalid.
+bool overlap(std::span<Parameter* const> parameters);
+
+/// A parameter that holds its own values.
+class Variable final : public Parameter {
+ public:
+  explicit Variable(std::vector<double> values, Bounds bounds = {});
+
+  int size() const override { return size_of(values_); }
+  double value(int index) const override { return values_[index]; }
+  std::string label(int index) const override;
+  void set(int index, double value, Transaction& transaction) override;
+  Bounds bounds(int /*index*/) const override { return bounds_; }
+  void restrict_to(Bounds bounds) override { bounds_ = bounds_.intersect(bounds); }
+  std::pair<const Node*, int> storage(int index) const override { return {this, index}; }
+  void forget_changes() override { changed_elements_.clear(); }
+
+  std::span<const double> values() const { return values_; }
+  std::span<const int> changed_elements() const { return changed_elements_.members(); }
+
+  /// Replaces the values, and perhaps their number. For use before sampling only.
+  void reset(std::vector<double> values);
+  /// Heads the columns NAME.SUFFIX in place of NAME1, NAME2 and so on.
+  void name_elements(std::vector<std::string> suffixes) { suffixes_ = std::move(suffixes); }
+
+ private:
+  std::vector<double> values_;
+  Bounds bounds_;
+  IndexSet changed_elements_;
+  std::vector<std::string> suffixes_;
+};
+
+/// Several parameters end to end.
+class CompoundParameter final : public Parameter {
+ public:
+  explicit CompoundParameter(std::span<Parameter* const> parts);
+
+  int size() const override { return size_of(elements_); }
+  double value(int index) const override { return elements_[index].part->value(elements_[index].index); }
+  std::string label(int index) const override { return elements_[index].part->label(elements_[index].index); }
+  void set(int index, double value, Transaction& transaction) override {
+    elements_[index].part->set(elements_[index].index, value, transaction);
+  }
+  Bounds bounds(int index) const override { return elements_[index].part->bounds(elements_[index].index); }
+  void restrict_to(Bounds bounds) override;
+  std::pair<const Node*, int> storage(int index) const override {
+    return elements_[index].part->storage(elements_[index].index);
+  }
+
+ private:
+  struct Element {
+    Parameter* part;
+    int index;
+  };
+
+  std::vector<Element> elements_;
+};
+
+}  // namespace harrier

@@ -1,0 +1,115 @@
+#include "model/posterior.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <unordered_set>
+
+#include "core/error.h"
+
+namespace harrier {
+
+Posterior::Posterior(const Graph& graph, Term& target, std::vector<Node*> observed, Engine* engine)
+    : engine_(engine), terms_(target.summands()) {
+  const std::unordered_set<Node*> summands(terms_.begin(), terms_.end());
+  const auto entry = [&](Node* node) {
+    return Entry{node, summands.contains(node) ? static_cast<Term*>(node) : nullptr,
+                 dynamic_cast<TreeLikelihood*>(node)};
+  };
+  const std::vector<Node*> needed = graph.with_inputs({terms_.begin(), terms_.end()});
+  std::transform(needed.begin(), needed.end(), std::back_inserter(order_), entry);
+  std::stable_partition(order_.begin(), order_.end(), [](const Entry& e) { return e.likelihood == nullptr; });
+
+  const std::unordered_set<Node*> in_target(needed.begin(), needed.end());
+  for (Node* node : graph.with_inputs(std::move(observed))) {
+    if (!in_target.contains(node)) observed_only_.push_back(entry(node));
+  }
+  for (Node* node : graph.all<Node>()) node->dependants_.clear();
+  for (int place = 0; place < size_of(order_); ++place) {
+    for (Node* input : order_[place].node->inputs()) input->dependants_.push_back(place);
+  }
+  scheduled_.resize(order_.size() / 64 + 1);
+}
+
+double Posterior::log_density() const {
+  double sum = 0;
+  for (const Term* term : terms_) sum += term->log_density();
+  return sum;
+}
+
+void Posterior::compute() { compute(order_); }
+
+void Posterior::refresh_observed() { compute(observed_only_); }
+
+void Posterior::compute(std::span<const Entry> entries) {
+  waiting_.clear();
+  for (const Entry& entry : entries) {
+    if (entry.likelihood != nullptr && engine_ == nullptr) continue;
+    entry.node->compute(between_steps_);
+    if (entry.likelihood != nullptr) waiting_.push_back(entry.likelihood);
+  }
+  run_engine(between_steps_);
+  between_steps_.commit();
+}
+
+void Posterior::schedule_dependants(const Node& node) {
+  for (const int place : node.dependants_) scheduled_[place / 64] |= std::uint64_t{1} << (place % 64);
+}
+
+double Posterior::update(Transaction& transaction) {
+  std::fill(scheduled_.begin(), scheduled_.end(), 0);
+  waiting_.clear();
+  for (const Node* source : transaction.changed_nodes()) schedule_dependants(*source);
+  for (std::size_t word = 0; word < scheduled_.size(); ++word) {
+    while (scheduled_[word] != 0) {
+      const Entry& entry = order_[64 * word + std::countr_zero(scheduled_[word])];
+      scheduled_[word] &= scheduled_[word] - 1;
+      if (entry.likelihood != nullptr && engine_ == nullptr) continue;
+      transaction.mark_changed(*entry.node);
+      entry.node->update(transaction);
+      if (entry.term != nullptr && !std::isfinite(entry.term->log_density())) return kImpossible;
+      if (entry.likelihood != nullptr) waiting_.push_back(entry.likelihood);
+      schedule_dependants(*entry.node);
+    }
+  }
+  run_engine(transaction);
+  return log_density();
+}
+
+void Posterior::run_engine(Transaction& transaction) {
+  tasks_.clear();
+  for (const TreeLikelihood* likelihood : waiting_) {
+    tasks_.insert(tasks_.end(), likelihood->tasks().begin(), likelihood->tasks().end());
+  }
+  if (tasks_.empty()) return;
+  results_.resize(tasks_.size());
+  engine_->evaluate(tasks_, results_);
+  std::span<const double> results = results_;
+  for (TreeLikelihood* likelihood : waiting_) {
+    likelihood->receive(results.first(likelihood->tasks().size()), transaction);
+    results = results.subspan(likelihood->tasks().size());
+  }
+}
+
+void Posterior::audit() {
+  std::vector<double> cached(terms_.size());
+  std::transform(terms_.begin(), terms_.end(), cached.begin(), [](const Term* term) { return term->log_density(); });
+  compute();
+  for (int index = 0; index < size_of(terms_); ++index) {
+    const double fresh = terms_[index]->log_density();
+    // The two should be identical. The margin spares a long run if a compiler rounds two paths differently.
+    if (std::abs(fresh - cached[index]) <= 1e-9 * (1 + std::abs(cached[index]))) continue;
+    throw RunError(fmt::format("\"{}\" was {} but is {} when recomputed. This is a fault in Harrier or in the hardware",
+                               terms_[index]->name(), cached[index], fresh));
+  }
+}
+
+const Term* Posterior::impossible_term() const {
+  const auto found =
+      std::find_if(terms_.begin(), terms_.end(), [](const Term* term) { return !std::isfinite(term->log_density()); });
+  return found == terms_.end() ? nullptr : *found;
+}
+
+}  // namespace harrier

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/graph.h"
+#include "model/term.h"
+#include "model/tree_likelihood.h"
+
+namespace harrier {
+
+/// Keeps a target density up to date as operators write to its sources. A graph serves one posterior at a time.
+class Posterior {
+ public:
+  /// `observed` are the nodes that loggers read. Without an engine, every tree likelihood counts as 1.
+  Posterior(const Graph& graph, Term& target, std::vector<Node*> observed, Engine* engine);
+
+  double log_density() const;
+
+  /// Recomputes the target and everything under it. Call between steps.
+  void compute();
+
+  /// Updates what depends on the transaction's changes, and returns the new log density. Tree likelihoods come
+  /// last and share one engine call; a term that is not finite ends the work early.
+  double update(Transaction& transaction);
+
+  /// Computes the observed nodes that the target does not need. Call between steps, before logging.
+  void refresh_observed();
+
+  /// Recomputes everything, and throws RunError naming a term whose cached value was wrong.
+  void audit();
+
+  /// The first term that is not finite, or null.
+  const Term* impossible_term() const;
+
+ private:
+  struct Entry {
+    Node* node;
+    const Term* term;            ///< Null unless the node is one of the target's summands.
+    TreeLikelihood* likelihood;  ///< Null unless the node is one.
+  };
+
+  void compute(std::span<const Entry> entries);
+  void schedule_dependants(const Node& node);
+  void run_engine(Transaction& transaction);
+
+  Engine* engine_;
+  std::vector<Term*> terms_;
+  std::vector<Entry> order_;
+  std::vector<Entry> observed_only_;
+  std::vector<std::uint64_t> scheduled_;  ///< A bit for each place in order_.
+  std::vector<TreeLikelihood*> waiting_;
+  std::vector<Task> tasks_;
+  std::vector<double> results_;
+  Transaction between_steps_;
+};
+
+}  // namespace harrier

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <vector>
+
+#include "model/path_to_root.h"
+#include "model/sum_tree.h"
+
+namespace harrier {
+
+/// The sum of the branches' lengths in time.
+class TreeLength final : public Statistic {
+ public:
+  explicit TreeLength(TreeModel& tree) : tree_(use(tree)), durations_(tree.branch_count()) {}
+
+  int size() const override { return 1; }
+  double value(int /*index*/) const override { return durations_.total(); }
+  void compute(Transaction& transaction) override;
+  void update(Transaction& transaction) override;
+
+ private:
+  TreeModel& tree_;
+  SumTree durations_;
+};
+
+/// The most recent common ancestor of some tips.
+class Clade final : public Node {
+ public:
+  /// The tips in `ignored` may lie inside the clade without breaking its monophyly.
+  Clade(TreeModel& tree, const std::vector<int>& members, const std::vector<int>& ignored);
+
+  int ancestor() const { return ancestor_; }
+  bool is_monophyletic() const { return below_[ancestor_].outsiders == 0; }
+
+  void compute(Transaction& transaction) override;
+  void update(Transaction& transaction) override;
+
+ private:
+  struct TipCounts {
+    int members;
+    int outsiders;
+  };
+
+  void recount(Transaction& transaction);
+
+  TreeModel& tree_;
+  PathToRoot path_;
+  std::vector<TipCounts> below_;  ///< [node]
+  int ancestor_;
+};
+
+/// origin + direction * height of a clade's ancestor, or of the root. That is a height, or a calendar date.
+class NodeAge final : public ScalarStatistic {
+ public:
+  struct Options {
+    Clade* clade = nullptr;
+    bool include_stem = false;  ///< Takes the ancestor's parent, if it has one.
+    double origin = 0;
+    double direction = 1;
+  };
+
+  NodeAge(TreeModel& tree, const Options& options) : tree_(use(tree)), options_(options) {
+    use_optional(options.clade);
+  }
+
+ private:
+  double evaluate() const override;
+
+  TreeModel& tree_;
+  Options options_;
+};
+
+/// 1 if a clade is monophyletic and otherwise 0, or the reverse.
+class Monophyly final : public ScalarStatistic {
+ public:
+  Monophyly(Clade& clade, bool inverse) : clade_(use(clade)), inverse_(inverse) {}
+
+ private:
+  double evaluate() const override { return clade_.is_monophyletic() != inverse_ ? 1 : 0; }
+
+  Clade& clade_;
+  bool inverse_;
+};
+
+}  // namespace harrier

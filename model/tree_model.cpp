@@ -1,0 +1,70 @@
+#include "model/tree_model.h"
+
+#include <algorithm>
+
+namespace harrier {
+
+Bounds TreeModel::height_bounds(int node) const {
+  return {is_tip(node) ? 0 : std::max(height(children(node)[0]), height(children(node)[1])),
+          node == root() ? kInfinity : height(parent(node))};
+}
+
+TreeNode& TreeModel::edit(int node, Transaction& transaction) {
+  transaction.mark_changed(*this);
+  if (changed_nodes_.insert(node)) transaction.save(std::span(&tree_.nodes[node], 1));
+  return tree_.nodes[node];
+}
+
+void TreeModel::set_height(int node, double height, Transaction& transaction) {
+  edit(node, transaction).height = height;
+  if (is_tip(node)) return;
+  for (const int child : children(node)) edit(child, transaction);
+}
+
+void TreeModel::replace_child(int parent, int old_child, int new_child, Transaction& transaction) {
+  topology_changed_ = true;
+  edit(new_child, transaction).parent = parent;
+  if (parent == kNoNode) return;
+  std::array<int, 2>& children = edit(parent, transaction).children;
+  children[children[0] == old_child ? 0 : 1] = new_child;
+}
+
+void TreeModel::exchange(int first, int second, Transaction& transaction) {
+  const int first_parent = parent(first);
+  replace_child(parent(second), second, first, transaction);
+  replace_child(first_parent, first, second, transaction);
+}
+
+void TreeModel::regraft(int node, int target, double height, Transaction& transaction) {
+  const int joint = parent(node);
+  const int old_sibling = sibling(node);
+  if (target == joint || target == old_sibling) return set_height(joint, height, transaction);
+
+  replace_child(parent(joint), joint, old_sibling, transaction);
+  replace_child(parent(target), target, joint, transaction);
+  replace_child(joint, old_sibling, target, transaction);
+  set_height(joint, height, transaction);
+  for (const int candidate : {joint, old_sibling}) {
+    if (candidate != root() && parent(candidate) == kNoNode) return renumber_as_root(candidate, transaction);
+  }
+}
+
+void TreeModel::renumber_as_root(int node, Transaction& transaction) {
+  const auto renumbered = [&](int index) { return index == node ? root() : index == root() ? node : index; };
+  std::array<int, 7> involved{
+      node, root(), parent(root()), children(node)[0], children(node)[1], children(root())[0], children(root())[1]};
+  std::sort(involved.begin(), involved.end());
+  for (const int index : std::span(involved.begin(), std::unique(involved.begin(), involved.end()))) {
+    TreeNode& links = edit(index, transaction);
+    links.parent = renumbered(links.parent);
+    links.children = {renumbered(links.children[0]), renumbered(links.children[1])};
+  }
+  std::swap(tree_.nodes[node], tree_.nodes[root()]);
+}
+
+void TreeModel::forget_changes() {
+  changed_nodes_.clear();
+  topology_changed_ = false;
+}
+
+}  // namespace harrier

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/tree.h"
+#include "model/index_set.h"
+#include "model/parameter.h"
+
+namespace harrier {
+
+/// The tree that the chain samples.
+///
+/// The root is always the last node: when a move gives the tree a new root, the two exchange numbers. So a
+/// per-branch vector is indexed by the node below the branch, and the old root takes over the new root's value.
+class TreeModel final : public Node {
+ public:
+  explicit TreeModel(Tree tree) : tree_(std::move(tree)), changed_nodes_(tree_.node_count()) {}
+
+  const Tree& tree() const { return tree_; }
+  int tip_count() const { return tree_.tip_count(); }
+  int node_count() const { return tree_.node_count(); }
+  int branch_count() const { return node_count() - 1; }
+  int root() const { return tree_.root(); }
+  bool is_tip(int node) const { return tree_.nodes[node].is_tip(); }
+  double height(int node) const { return tree_.nodes[node].height; }
+  int parent(int node) const { return tree_.nodes[node].parent; }
+  const std::array<int, 2>& children(int node) const { return tree_.nodes[node].children; }
+  int sibling(int node) const { return children(parent(node))[0] + children(parent(node))[1] - node; }
+  /// The length in time of the branch above a node.
+  double duration(int node) const { return height(parent(node)) - height(node); }
+  /// From the higher child (0 for a tip) to the parent (infinity for the root).
+  Bounds height_bounds(int node) const;
+
+  void set_height(int node, double height, Transaction& transaction);
+  /// Swaps two subtrees with different parents, neither within the other.
+  void exchange(int first, int second, Transaction& transaction);
+  /// Moves the parent of `node`, carrying `node`, to `height` on the branch above `target`. If `target` is that
+  /// parent or the sibling, only the height changes. `node` keeps its number.
+  void regraft(int node, int target, double height, Transaction& transaction);
+
+  /// The nodes whose height, children or branch this step has changed.
+  std::span<const int> changed_nodes() const { return changed_nodes_.members(); }
+  bool topology_changed() const { return topology_changed_; }
+  void forget_changes() override;
+
+  /// Replaces the tree by one with the same tips in the same order. For use before sampling only.
+  void reset(Tree tree) { tree_ = std::move(tree); }
+
+ private:
+  TreeNode& edit(int node, Transaction& transaction);
+  void replace_child(int parent, int old_child, int new_child, Transaction& transaction);
+  void renumber_as_root(int node, Transaction& transaction);
+
+  Tree tree_;
+  IndexSet changed_nodes_;
+  bool topology_changed_ = false;
+};
+
+/// The heights of some of a tree's nodes, as a parameter whose bounds move with the tree.
+class NodeHeights final : public Parameter {
+ public:
+  NodeHeights(TreeModel& tree, std::vector<int> nodes) : tree_(use(tree)), nodes_(std::move(nodes)) {}
+
+  int size() const override { return size_of(nodes_); }
+  double value(int index) const override { return tree_.height(nodes_[index]); }
+  void set(int index, double value, Transaction& transaction) override {
+    tree_.set_height(nodes_[index], value, transaction);
+  }
+  Bounds bounds(int index) const override { return tree_.height_bounds(nodes_[index]).intersect(extra_bounds_); }
+  void restrict_to(Bounds bounds) override { extra_bounds_ = extra_bounds_.intersect(bounds); }
+  std::pair<const Node*, int> storage(int index) const override { return {&tree_, nodes_[index]}; }
+
+  const TreeModel& tree() const { return tree_; }
+
+ private:
+  TreeModel& tree_;
+  std::vector<int> nodes_;
+  Bounds extra_bounds_;
+};
+
+}  // namespace harrier
