@@ -1,0 +1,43 @@
+#include "mcmc/operators/regraft.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace harrier {
+
+double FixedHeightRegraftOperator::propose(Random& random, Transaction& transaction) {
+  if (tree_.tip_count() < 3) return kImpossible;
+  // There are always 2n - 4 nodes with a grandparent, so drawing until one comes is symmetric.
+  int node = random.below(tree_.branch_count());
+  while (tree_.parent(node) == tree_.root()) node = random.below(tree_.branch_count());
+
+  const double height = tree_.height(tree_.parent(node));
+  places_.clear();
+  for (int below = tree_.parent(node); below != tree_.root(); below = tree_.parent(below)) {
+    places_.add_crossing(tree_.sibling(below), height);
+  }
+  if (places_.count() == 0) return kImpossible;
+  tree_.regraft(node, places_.draw(random).node, height, transaction);
+  return 0;
+}
+
+double WilsonBaldingOperator::propose(Random& random, Transaction& transaction) {
+  const int node = random.below(tree_.branch_count());
+  const int joint = tree_.parent(node);
+  const double floor = tree_.height(node);
+  // The move does not change how many nodes qualify, so drawing until one comes is symmetric.
+  int target = random.below_except(tree_.node_count(), node);
+  while (target != tree_.root() && tree_.height(tree_.parent(target)) <= floor) {
+    target = random.below_except(tree_.node_count(), node);
+  }
+  if (joint == tree_.root() || target == tree_.root() || target == joint || target == tree_.sibling(node)) {
+    return kImpossible;
+  }
+  const double old_range = tree_.height(tree_.parent(joint)) - std::max(floor, tree_.height(tree_.sibling(node)));
+  const double low = std::max(floor, tree_.height(target));
+  const double high = tree_.height(tree_.parent(target));
+  tree_.regraft(node, target, random.uniform(low, high), transaction);
+  return std::log((high - low) / old_range);
+}
+
+}  // namespace harrier
