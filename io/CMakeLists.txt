@@ -1,0 +1,33 @@
+harrier_module(io USES mcmc SOURCES
+  beast_state.cpp
+  beast_state_file.cpp
+  beast_version.cpp
+  elements/chains.cpp
+  elements/clocks.cpp
+  elements/likelihoods.cpp
+  elements/logs.cpp
+  elements/parameter_operators.cpp
+  elements/parameters.cpp
+  elements/priors.cpp
+  elements/sequences.cpp
+  elements/statistics.cpp
+  elements/substitution_models.cpp
+  elements/taxa.cpp
+  elements/tree_operators.cpp
+  elements/tree_priors.cpp
+  elements/trees.cpp
+  logs/operator_report.cpp
+  logs/output_file.cpp
+  logs/output_plan.cpp
+  logs/run_report.cpp
+  logs/trace_format.cpp
+  logs/tree_format.cpp
+  newick.cpp
+  text.cpp
+  xml/context.cpp
+  xml/document.cpp
+  xml/element.cpp
+  xml/element_table.cpp
+  xml/reader.cpp
+  xml/survey.cpp)
+target_link_libraries(harrier_io PRIVATE nlohmann_json::nlohmann_json tinyxml2::tinyxml2 ZLIB::ZLIB)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "io/beast_version.h"
+#include "io/logs/log_spec.h"
+#include "mcmc/schedule.h"
+#include "model/graph.h"
+#include "model/term.h"
+
+namespace harrier {
+
+/// An <mcmc> element.
+struct ChainSpec {
+  std::string place;
+  Term* target = nullptr;
+  Schedule* schedule = nullptr;
+  std::int64_t length = 0;
+  std::optional<std::int64_t> adaptation_delay;  ///< By default a hundredth of the length.
+  bool adapts = true;
+  std::vector<LogSpec> logs;
+  std::optional<Destination> operator_report;
+
+  /// The nodes that the logs read.
+  std::vector<Node*> observed() const {
+    std::vector<Node*> nodes;
+    for (const LogSpec& log : logs) {
+      for (const Column& column : log.columns) nodes.push_back(column.source);
+      if (!log.tree) continue;
+      for (const BranchAnnotation& annotation : log.tree->annotations) nodes.push_back(annotation.clock);
+      if (log.tree->length_clock != nullptr) nodes.push_back(log.tree->length_clock);
+    }
+    return nodes;
+  }
+};
+
+/// Everything that an XML file describes. Its chains run one after another on the same model.
+struct Analysis {
+  Dialect dialect;
+  Graph graph;
+  std::deque<Move> moves;
+  std::deque<Schedule> schedules;
+  std::vector<ChainSpec> chains;
+  /// The parameters and trees that some operator writes.
+  std::vector<Node*> operated;
+  /// Where nodes are defined, as "file:line: <tag>".
+  std::unordered_map<const Node*, std::string> places;
+  std::vector<std::string> notices;
+};
+
+}  // namespace harrier

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/clock/clock.h"
+#include "model/tree_model.h"
+
+namespace harrier {
+
+/// A file that the XML names.
+struct Destination {
+  std::string path;
+  bool may_overwrite = false;
+  std::string place;  ///< Of the element, for messages.
+};
+
+struct NumberFormat {
+  std::optional<int> decimal_places;
+  std::optional<int> significant_figures;
+
+  /// With neither set, every digit is kept.
+  std::string operator()(double value) const;
+};
+
+struct Column {
+  std::string label;
+  Node* source;
+  std::function<double()> value;
+  NumberFormat format{};
+  int width = 0;  ///< On the screen.
+};
+
+struct BranchAnnotation {
+  std::string tag;
+  Clock* clock;
+};
+
+struct TreeLogSpec {
+  const TreeModel* tree = nullptr;
+  std::vector<BranchAnnotation> annotations;
+  Clock* length_clock = nullptr;  ///< Set to write lengths in substitutions.
+  NumberFormat length_format;
+  bool nexus = false;
+  bool translate = true;
+  bool sort_translation = true;
+};
+
+/// A <log> or a <logTree>. In a tree log the columns annotate the whole tree.
+struct LogSpec {
+  static constexpr std::string_view kNoun = "a log";
+
+  std::optional<Destination> destination;  ///< The screen if absent.
+  std::int64_t every = 1;                  ///< 0 logs nothing.
+  std::string title;
+  std::vector<Column> columns;
+  std::optional<TreeLogSpec> tree;
+};
+
+}  // namespace harrier

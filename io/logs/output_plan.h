@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "io/logs/log_spec.h"
+
+namespace harrier {
+
+struct OutputOptions {
+  std::string directory;  ///< If set, every output goes here under its base name.
+  std::string prefix;
+  bool overwrite = false;
+};
+
+/// Decides where outputs go, and checks them all before any is touched.
+class OutputPlan {
+ public:
+  /// No output may replace one of the `inputs`.
+  OutputPlan(OutputOptions options, const std::vector<std::string>& inputs);
+
+  /// The destination's path. Throws InputError if it cannot be written, may not be replaced, or is taken.
+  std::filesystem::path claim(const Destination& destination);
+
+  /// Makes the output directory. Call once everything has been checked.
+  void prepare() const;
+
+ private:
+  void check_directory(const std::filesystem::path& path, const Destination& destination) const;
+
+  OutputOptions options_;
+  std::map<std::filesystem::path, std::string> claimed_;  ///< To what each is for.
+};
+
+}  // namespace harrier

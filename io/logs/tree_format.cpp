@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/logs/log_format.h"
+#include "io/newick.h"
+#include "io/text.h"
+
+namespace harrier {
+namespace {
+
+/// Readers of annotations know no escapes, so whatever would end a key or the comment becomes an underscore.
+std::string annotation_key(std::string_view name) {
+  std::string key = one_line(name);
+  std::replace_if(
+      key.begin(), key.end(), [](char c) { return std::string_view(" ,=[]{}'\";").find(c) != std::string_view::npos; },
+      '_');
+  return key;
+}
+
+class TreeFormat final : public LogFormat {
+ public:
+  explicit TreeFormat(const LogSpec& spec) : spec_(spec), options_(*spec.tree), tree_(*options_.tree) {
+    const std::vector<std::string>& names = tree_.tree().tip_names;
+    std::vector<int> order(names.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (options_.sort_translation)
+      std::sort(order.begin(), order.end(), [&](int a, int b) { return names[a] < names[b]; });
+    tip_labels_.resize(names.size());
+    for (const int tip : order) {
+      listed_names_.push_back(quote_name(names[tip]));
+      tip_labels_[tip] = translates() ? std::to_string(listed_names_.size()) : listed_names_.back();
+    }
+    for (const BranchAnnotation& annotation : options_.annotations) keys_.push_back(annotation_key(annotation.tag));
+  }
+
+  std::string header(std::span<const std::string> /*comments*/) const override {
+    if (!options_.nexus) return "";
+    std::string text =
+        fmt::format("#NEXUS\n\nBegin taxa;\n\tDimensions ntax={};\n\tTaxlabels\n\t\t{}\n\t\t;\nEnd;\n\nBegin trees;\n",
+                    listed_names_.size(), fmt::join(listed_names_, "\n\t\t"));
+    if (!translates()) return text;
+    text += "\tTranslate\n";
+    for (int index = 0; index < size_of(listed_names_); ++index) {
+      text +=
+          fmt::format("\t\t{} {}{}\n", index + 1, listed_names_[index], index + 1 < size_of(listed_names_) ? "," : "");
+    }
+    return text + "\t\t;\n";
+  }
+
+  std::string record(std::int64_t state) const override {
+    std::string text = fmt::format("tree STATE_{}", state);
+    for (const Column& column : spec_.columns) {
+      text += &column == spec_.columns.data() ? " [&" : ",";
+      text += annotation_key(column.label) + "=" + format_number(column.value());
+    }
+    text += spec_.columns.empty() ? " = [&R] " : "] = [&R] ";
+    append_newick(text);
+    return text + ";\n";
+  }
+
+  std::string footer() const override { return options_.nexus ? "End;\n" : ""; }
+
+ private:
+  bool translates() const { return options_.nexus && options_.translate; }
+
+  /// Walks round the tree by its links, since recursion would overflow on a long ladder.
+  void append_newick(std::string& text) const {
+    for (int node = tree_.root();; node = tree_.sibling(node)) {
+      for (; !tree_.is_tip(node); node = tree_.children(node)[0]) text += '(';
+      text += tip_labels_[node];
+      append_branch(node, text);
+      while (tree_.children(tree_.parent(node))[1] == node) {
+        node = tree_.parent(node);
+        text += ')';
+        if (node == tree_.root()) return;
+        append_branch(node, text);
+      }
+      text += ',';
+    }
+  }
+
+  void append_branch(int node, std::string& text) const {
+    text += ':';
+    for (int index = 0; index < size_of(keys_); ++index) {
+      text += index == 0 ? "[&" : ",";
+      text += keys_[index] + "=" + format_number(options_.annotations[index].clock->rate(node));
+    }
+    if (!keys_.empty()) text += ']';
+    const double rate = options_.length_clock == nullptr ? 1 : options_.length_clock->rate(node);
+    text += options_.length_format(tree_.duration(node) * rate);
+  }
+
+  const LogSpec& spec_;
+  const TreeLogSpec& options_;
+  const TreeModel& tree_;
+  std::vector<std::string> listed_names_;
+  std::vector<std::string> tip_labels_;
+  std::vector<std::string> keys_;
+};
+
+}  // namespace
+
+std::unique_ptr<LogFormat> make_tree_format(const LogSpec& spec) { return std::make_unique<TreeFormat>(spec); }
+
+}  // namespace harrier

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "io/xml/element.h"
+
+namespace harrier::xml {
+
+class Context;
+
+/// How to build one kind of element.
+struct ElementRule {
+  std::string_view tags;      ///< With spaces between. Case is ignored.
+  std::string_view wrappers;  ///< Children that are names for its inputs, not elements of their own.
+  std::function<Object(Element&, Context&)> build;
+  std::string_view summary;  ///< For docs/elements.md.
+};
+
+class ElementTable {
+ public:
+  struct Family {
+    std::string_view title;
+    std::vector<ElementRule> rules;
+  };
+
+  /// Every element that Harrier supports.
+  ElementTable();
+  ElementTable(const ElementTable&) = delete;
+  ElementTable& operator=(const ElementTable&) = delete;
+
+  const ElementRule* find(std::string_view tag) const;
+  /// The tables of docs/elements.md.
+  std::string markdown() const;
+
+ private:
+  std::vector<Family> families_;
+  std::unordered_map<std::string, const ElementRule*> by_tag_;
+};
+
+// One file of io/elements each.
+std::vector<ElementRule> taxon_elements();
+std::vector<ElementRule> sequence_elements();
+std::vector<ElementRule> parameter_elements();
+std::vector<ElementRule> tree_elements();
+std::vector<ElementRule> tree_prior_elements();
+std::vector<ElementRule> substitution_elements();
+std::vector<ElementRule> clock_elements();
+std::vector<ElementRule> likelihood_elements();
+std::vector<ElementRule> prior_elements();
+std::vector<ElementRule> statistic_elements();
+std::vector<ElementRule> parameter_operator_elements();
+std::vector<ElementRule> tree_operator_elements();
+std::vector<ElementRule> chain_elements();
+std::vector<ElementRule> log_elements();
+
+}  // namespace harrier::xml
