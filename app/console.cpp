@@ -1,0 +1,71 @@
+#include "app/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+namespace harrier {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+/// The screen is only a copy of what the files hold, so a failure here does not stop the run.
+void write_to_screen(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void print_notice(std::string_view message) {
+  std::fputs(fmt::format("harrier: notice: {}\n", message).c_str(), stderr);
+}
+
+std::string format_bytes(std::size_t bytes) {
+  const double mebibytes = std::ldexp(static_cast<double>(bytes), -20);
+  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", std::ceil(mebibytes))
+                          : fmt::format("{:.1f} GiB", mebibytes / 1024);
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
+  const auto whole = static_cast<std::int64_t>(std::min(seconds, 1e15));
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  if (whole < 86400) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+  return fmt::format("{} d {} h", whole / 86400, whole / 3600 % 24);
+}
+
+Progress::Progress(std::int64_t first_state, std::int64_t last_state)
+    : first_state_(first_state),
+      last_state_(last_state),
+      on_terminal_(isatty(STDOUT_FILENO) != 0),
+      next_report_(start_ + (on_terminal_ ? 250ms : 10s)) {}
+
+Progress::~Progress() {
+  if (on_terminal_) write_to_screen(kEraseLine);
+}
+
+void Progress::print(std::string_view lines) {
+  write_to_screen(on_terminal_ ? fmt::format("{}{}{}", kEraseLine, lines, status_) : std::string(lines));
+}
+
+void Progress::update(std::int64_t state) {
+  constexpr std::int64_t kStatesBetweenLooks = 16;
+  if (state % kStatesBetweenLooks != 0 || Clock::now() < next_report_) return;
+  const Clock::duration elapsed = Clock::now() - start_;
+  const auto done = static_cast<double>(state - first_state_);
+  const double rate = done / std::chrono::duration<double>(elapsed).count();
+  status_ = fmt::format("{:.1f}% done, {:.0f} states/s, {} left",
+                        100 * done / static_cast<double>(last_state_ - first_state_), rate,
+                        format_duration(static_cast<double>(last_state_ - state) / rate));
+  print(on_terminal_ ? "" : "# " + status_ + "\n");
+  next_report_ = Clock::now() + (on_terminal_ ? 250ms : std::min<Clock::duration>(elapsed, 10min));
+}
+
+}  // namespace harrier

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace harrier {
+
+void print_notice(std::string_view message);
+
+/// Such as "512 MiB" or "4.3 GiB".
+std::string format_bytes(std::size_t bytes);
+/// Such as "42 s", "3 h 05 min" or "12 d 4 h".
+std::string format_duration(double seconds);
+
+/// Standard output during a run. On a terminal its last line shows the speed and the time left. In a batch log
+/// there are only plain rows, and that report is a comment among them now and then.
+class Progress {
+ public:
+  Progress(std::int64_t first_state, std::int64_t last_state);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// Prints whole lines above the progress line.
+  void print(std::string_view lines);
+  /// Cheap enough to call at every step.
+  void update(std::int64_t state);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::int64_t first_state_;
+  std::int64_t last_state_;
+  bool on_terminal_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_report_;
+  std::string status_;
+};
+
+}  // namespace harrier

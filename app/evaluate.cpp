@@ -1,0 +1,22 @@
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "app/session.h"
+#include "core/error.h"
+
+namespace harrier {
+
+void evaluate_command(const Options& options) {
+  Session session(options);
+  const ChainSpec& chain = session.analysis().chains.front();
+  const LogSpec* shown = nullptr;
+  for (const LogSpec& log : chain.logs) {
+    if (!log.tree && (shown == nullptr || (log.destination && !shown->destination))) shown = &log;
+  }
+  if (shown == nullptr) throw InputError(chain.place + ": has no <log>, so there is no row to print. Add one");
+  session.start_engine();
+  session.start(chain)->refresh_observed();
+  for (const Column& column : shown->columns) fmt::print("{}\t{}\n", column.label, column.format(column.value()));
+}
+
+}  // namespace harrier
