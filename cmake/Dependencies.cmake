@@ -1,4 +1,4 @@
-# scripts/install-deps has the Debian and Ubuntu packages.
+# scripts/build has the Debian and Ubuntu packages.
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

@@ -130,6 +130,8 @@ class StateParser {
     link = child;
     nodes[child].parent = parent;
     const int columns = size_of(fields_) - 3;
+    // Java writes a digit after the point of every real number.
+    if (columns > 0 && fields_.back().find('.') >= fields_.back().size() - 1) fail("the line is cut off");
     if (is_first)
       record.branch_values.resize(std::min(columns, limits::kAttributes), std::vector<double>(nodes.size()));
     if (columns != size_of(record.branch_values)) fail("the edges have different numbers of fields");

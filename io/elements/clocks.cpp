@@ -38,7 +38,7 @@ Object build_discretized_clock(Element& element, Context& context) {
                                        count);
 }
 
-Object build_log_normal(Element& element, Context& context) {
+Object build_log_normal_model(Element& element, Context& context) {
   using enum LogNormalShape::Form;
   const auto build = [&](LogNormalShape::Form form, std::string_view location, std::string_view spread) -> Object {
     return context.add<LogNormalDistribution>(form, parameter_in(element.wrapper(location), context),
@@ -56,12 +56,12 @@ Object build_log_normal(Element& element, Context& context) {
   return build(real_deviation ? kRealScale : real_mean ? kRealMeanLogSigma : kLogScale, "mean", "stdev");
 }
 
-Object build_exponential(Element& element, Context& context) {
+Object build_exponential_model(Element& element, Context& context) {
   return context.add<ExponentialDistribution>(parameter_in(element.wrapper("mean"), context),
                                               element.number("offset", 0));
 }
 
-Object build_gamma(Element& element, Context& context) {
+Object build_gamma_model(Element& element, Context& context) {
   using enum GammaDistribution::Second;
   Parameter& shape = parameter_in(element.wrapper("shape"), context);
   const double offset = element.number("offset", 0);
@@ -80,9 +80,9 @@ std::vector<ElementRule> clock_elements() {
       {"strictClockBranchRates", "rate", build_strict_clock, "One rate for all branches"},
       {"discretizedBranchRates", "distribution rateCategories", build_discretized_clock,
        "The uncorrelated relaxed clock"},
-      {"logNormalDistributionModel", "mean stdev mu sigma precision", build_log_normal, "Lognormal branch rates"},
-      {"exponentialDistributionModel", "mean", build_exponential, "Exponential branch rates"},
-      {"gammaDistributionModel", "shape scale rate mean", build_gamma, "Gamma branch rates"},
+      {"logNormalDistributionModel", "mean stdev mu sigma precision", build_log_normal_model, "Lognormal branch rates"},
+      {"exponentialDistributionModel", "mean", build_exponential_model, "Exponential branch rates"},
+      {"gammaDistributionModel", "shape scale rate mean", build_gamma_model, "Gamma branch rates"},
   };
 }
 

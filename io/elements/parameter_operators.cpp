@@ -113,7 +113,7 @@ Object build_random_walk(Element& element, Context& context) {
                                           element.positive("windowSize"), boundary);
 }
 
-Object build_uniform(Element& element, Context& context) {
+Object build_uniform_operator(Element& element, Context& context) {
   Parameter& parameter = operand(element);
   return add_operator<UniformOperator>(element, context, "uniform", parameter,
                                        read_limits(element, parameter, kInfinity));
@@ -192,7 +192,7 @@ std::vector<ElementRule> parameter_operator_elements() {
       {"scaleOperator", "", build_scale, "Scales one element, all together, or all independently"},
       {"upDownOperator", "up down", build_up_down, "Scales some parameters up and others down"},
       {"randomWalkOperator", "", build_random_walk, "A uniform step: reflecting, rejecting, absorbing, log or logit"},
-      {"uniformOperator", "", build_uniform, "Redraws one element within its bounds"},
+      {"uniformOperator", "", build_uniform_operator, "Redraws one element within its bounds"},
       {"deltaExchange", "", build_delta_exchange, "Moves an amount between two elements, keeping their weighted sum"},
       {"swapOperator", "", build_swap, "Swaps elements"},
       {"uniformIntegerOperator", "", build_uniform_integer, "Redraws whole-number elements"},

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/special_functions.h"
 #include "io/elements/common.h"
 #include "model/distribution/densities.h"
 #include "model/distribution/distribution.h"
@@ -52,7 +53,14 @@ Object build_gamma(Element& element, Context& context) {
 }
 
 Object build_inverse_gamma(Element& element, Context& context) {
-  return add_prior(element, context, "inverse gamma", density::inverse_gamma, {"shape", element.positive("shape")},
+  const double shape = element.positive("shape");
+  const bool twice = context.reproduce_defect(
+      element, {Release::k1_8, Release::k1_10, Release::k10_5},
+      "adds this prior's normalising constant twice, which shifts the logged prior but not the samples");
+  const auto as_in_beast = [](double x, double shape, double scale) {
+    return density::inverse_gamma(x, shape, scale) + shape * std::log(scale) - log_gamma(shape);
+  };
+  return add_prior(element, context, "inverse gamma", twice ? +as_in_beast : density::inverse_gamma, {"shape", shape},
                    "scale");
 }
 

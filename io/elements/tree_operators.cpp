@@ -13,7 +13,7 @@ namespace harrier::xml {
 namespace {
 
 template <typename T, typename... Arguments>
-Object add_operator(Element& element, Context& context, std::string_view kind, const Arguments&... arguments) {
+Object add_tree_operator(Element& element, Context& context, std::string_view kind, const Arguments&... arguments) {
   auto& tree = element.get<TreeModel>();
   return add_move(element, context, fmt::format("{}({})", kind, tree.name()), std::make_unique<T>(tree, arguments...),
                   {&tree});
@@ -23,31 +23,31 @@ Object build_leap(Element& element, Context& context) {
   using enum SubtreeLeapOperator::Kernel;
   const auto kernel =
       element.choice<SubtreeLeapOperator::Kernel>("distanceKernel", {{"normal", kNormal}, {"cauchy", kCauchy}});
-  return add_operator<SubtreeLeapOperator>(element, context, "subtreeLeap", element.positive("size"), kernel,
-                                           element.flag("slideOnly", false));
+  return add_tree_operator<SubtreeLeapOperator>(element, context, "subtreeLeap", element.positive("size"), kernel,
+                                                element.flag("slideOnly", false));
 }
 
 Object build_fixed_height_regraft(Element& element, Context& context) {
-  return add_operator<FixedHeightRegraftOperator>(element, context, "subtreeJump");
+  return add_tree_operator<FixedHeightRegraftOperator>(element, context, "subtreeJump");
 }
 
 Object build_slide(Element& element, Context& context) {
   element.refuse({"swapInRandomRate", "swapInRandomTrait", "branchesAreScaledDirichlet"});
-  return add_operator<SubtreeSlideOperator>(element, context, "subtreeSlide", element.positive("size", 1),
-                                            element.flag("gaussian", true));
+  return add_tree_operator<SubtreeSlideOperator>(element, context, "subtreeSlide", element.positive("size", 1),
+                                                 element.flag("gaussian", true));
 }
 
 Object build_narrow_exchange(Element& element, Context& context) {
-  return add_operator<ExchangeOperator>(element, context, "Narrow Exchange", ExchangeOperator::Reach::kNarrow);
+  return add_tree_operator<ExchangeOperator>(element, context, "Narrow Exchange", ExchangeOperator::Reach::kNarrow);
 }
 
 Object build_wide_exchange(Element& element, Context& context) {
-  return add_operator<ExchangeOperator>(element, context, "Wide Exchange", ExchangeOperator::Reach::kWide);
+  return add_tree_operator<ExchangeOperator>(element, context, "Wide Exchange", ExchangeOperator::Reach::kWide);
 }
 
 Object build_wilson_balding(Element& element, Context& context) {
   element.find<Demography>();  // Old files give one, which BEAST does not use either.
-  return add_operator<WilsonBaldingOperator>(element, context, "wilsonBalding");
+  return add_tree_operator<WilsonBaldingOperator>(element, context, "wilsonBalding");
 }
 
 /// Each type is a parameter operator on a view of the heights.

@@ -4,7 +4,7 @@
 template <typename D>
 struct AnyState {
   using V = hn::Vec<D>;
-  static constexpr int kLanes = static_cast<int>(hn::MaxLanes(D()));
+  static constexpr std::ptrdiff_t kLanes = hn::MaxLanes(D());
   /// Classes that share each load of the matrix, and vectors of rows for each: what the registers hold.
   static constexpr int kGroup = 4;
   static constexpr int kMaxRows = HWY_MAX_BYTES >= 64 ? 4 : 3;
@@ -27,11 +27,10 @@ struct AnyState {
     std::array<std::array<V, kRows>, kGroup> sums;
     for (auto& sum : sums) sum.fill(hn::Zero(d));
     for (int j = 0; j < model.states; ++j) {
-      std::array<V, kRows> column;
-      for (int r = 0; r < kRows; ++r) column[r] = hn::LoadU(d, columns + j * stride + (first + r * kLanes));
+      const double* column = columns + j * stride + first;
       for (int g = 0; g < kGroup; ++g) {
         const V factor = hn::Set(d, x[g * stride + j]);
-        for (int r = 0; r < kRows; ++r) sums[g][r] = hn::MulAdd(column[r], factor, sums[g][r]);
+        for (int r = 0; r < kRows; ++r) sums[g][r] = hn::MulAdd(hn::LoadU(d, column + r * kLanes), factor, sums[g][r]);
       }
     }
     for (int g = 0; g < kGroup; ++g) {

@@ -1,0 +1,33 @@
+find_package(GTest REQUIRED)
+
+# The GPU source built for the host, so that a machine without a GPU tests it.
+harrier_gpu_module(host)
+
+add_executable(harrier_tests
+  app/commands_test.cpp
+  core/sequences_test.cpp
+  io/beast_state_test.cpp
+  io/logs_test.cpp
+  io/newick_test.cpp
+  io/reader_test.cpp
+  likelihood/engine_test.cpp
+  likelihood/random_problem.cpp
+  mcmc/chain_test.cpp
+  mcmc/operators_test.cpp
+  model/densities_test.cpp
+  model/posterior_test.cpp
+  support/harness.cpp)
+target_include_directories(harrier_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(harrier_tests PRIVATE harrier_app GTest::gmock GTest::gtest_main)
+target_compile_definitions(harrier_tests PRIVATE HARRIER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(harrier_tests harrier harrier_host)
+
+include(GoogleTest)
+gtest_discover_tests(harrier_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+find_package(Python3 REQUIRED)
+add_test(NAME Bench.TimesHarrierAndAPeer
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/bench/compare.py ${PROJECT_SOURCE_DIR}/examples --only primates
+          --harrier $<TARGET_FILE:harrier> --device cpu --chain-length 3000
+          --peer "'$<TARGET_FILE:harrier>' run --device cpu --chain-length 3000")
+set_tests_properties(Bench.TimesHarrierAndAPeer PROPERTIES PASS_REGULAR_EXPRESSION "primates( \\| [0-9.,]+)+ \\|")

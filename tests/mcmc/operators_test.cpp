@@ -1,0 +1,236 @@
+// Each operator must keep a known distribution. The test draws a state from it exactly, takes some steps with that
+// operator alone, and checks that no feature of the state has drifted. It then breaks the Hastings ratio, and
+// checks that the same test notices.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "core/special_functions.h"
+#include "mcmc/chain.h"
+#include "mcmc/known_model.h"
+#include "model/tree_prior/coalescent_simulator.h"
+
+namespace harrier::test {
+namespace {
+
+double draw_gamma(Random& random, int shape) {
+  double sum = 0;
+  for (int term = 0; term < shape; ++term) sum += random.exponential();
+  return sum;
+}
+
+void draw_tree(TreeModel& model, Random& random) {
+  Tree tree = model.tree();
+  std::vector<Tree> tips;
+  tips.reserve(tree.tip_count());
+  for (int tip = 0; tip < tree.tip_count(); ++tip)
+    tips.push_back({{{.height = model.height(tip)}}, {std::to_string(tip)}});
+  const Tree drawn = *simulate_coalescent(tips, PopulationCurve::exponential(1, 0), random);
+  // Operators that go by number must see every numbering of the internal nodes.
+  std::vector<int> numbers(tree.node_count());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  for (int tip = 0; tip < tree.tip_count(); ++tip) numbers[tip] = std::stoi(drawn.tip_names[tip]);
+  for (int node = tree.tip_count(); node < tree.root(); ++node) {
+    std::swap(numbers[node], numbers[node + random.below(tree.root() - node)]);
+  }
+  const auto number = [&](int node) { return node == kNoNode ? node : numbers[node]; };
+  for (int node = 0; node < tree.node_count(); ++node) {
+    const TreeNode& source = drawn.nodes[node];
+    tree.nodes[numbers[node]] = {
+        source.height, number(source.parent), {number(source.children[0]), number(source.children[1])}};
+  }
+  model.reset(tree);
+}
+
+/// The fixed tree has two coalescences in each cell, with W = 10 * 0.3 + 6 * 0.5 + 3 * 0.2 and 3 * 0.4 + 0.6.
+/// Each size is drawn from its cell alone, and the smoothing term is the chance of keeping them.
+void draw_skygrid(const Model& model, Random& random) {
+  while (true) {
+    const double first = std::log(6.6 / draw_gamma(random, 2));
+    const double second = std::log(1.8 / draw_gamma(random, 2));
+    const double tau = gamma_quantile(random.uniform(), 2.5);
+    if (random.exponential() < tau / 2 * std::pow(first - second, 2)) continue;
+    model.node<Variable>("logSizes").reset({first, second});
+    model.node<Variable>("precision").reset({tau});
+    return;
+  }
+}
+
+double draw_count(Random& random) {
+  while (true) {
+    int count = 0;
+    for (double time = random.exponential(); time < 1.5; time += random.exponential()) ++count;
+    if (count <= 4) return count;
+  }
+}
+
+void draw_state(const Model& model, Random& random) {
+  draw_tree(model.node<TreeModel>("tree"), random);
+  draw_skygrid(model, random);
+  const auto set = [&](const char* name, std::vector<double> values) {
+    model.node<Variable>(name).reset(std::move(values));
+  };
+  set("gammas", {draw_gamma(random, 3) / 2, draw_gamma(random, 3), draw_gamma(random, 3)});
+  set("shifted", {1 + draw_gamma(random, 2)});
+  set("betas", {std::sqrt(random.uniform()), std::sqrt(random.uniform())});
+  std::vector<double> shares{draw_gamma(random, 1), draw_gamma(random, 2), draw_gamma(random, 3)};
+  const double sum = shares[0] + shares[1] + shares[2];
+  set("shares", {shares[0] / sum, shares[1] / sum, shares[2] / sum});
+  const double along = random.uniform();  // Flat on 2 x + y = 1.
+  set("weighted", {along / 2, 1 - along});
+  set("counts", {draw_count(random), draw_count(random), draw_count(random)});
+}
+
+std::vector<double> features(const TreeModel& tree, const std::vector<Variable*>& variables) {
+  double length = 0;
+  double cherries = 0;
+  double depths = 0;
+  for (int node = 0; node < tree.branch_count(); ++node) {
+    length += tree.duration(node);
+    if (!tree.is_tip(node)) continue;
+    cherries += tree.is_tip(tree.sibling(node)) ? 0.5 : 0;
+    for (int above = node; above != tree.root(); above = tree.parent(above)) ++depths;
+  }
+  std::vector<double> all{tree.height(tree.root()), length, cherries, depths};
+  for (int tip = 0; tip < tree.tip_count(); ++tip) all.push_back(tree.height(tree.parent(tip)));
+  for (const Variable* variable : variables) {
+    for (const double value : variable->values()) all.insert(all.end(), {value, value * value});
+  }
+  return all;
+}
+
+enum class Fault { kNone, kNoRatio, kSpuriousRatio };
+
+/// Drops an operator's Hastings ratio, or gives it one that favours larger features.
+class Broken final : public Operator {
+ public:
+  Broken(std::unique_ptr<Operator> sound, Fault fault, std::function<double()> score)
+      : sound_(std::move(sound)), fault_(fault), score_(std::move(score)) {}
+
+  double propose(Random& random, Transaction& transaction) override {
+    const double before = score_();
+    const double log_hastings = sound_->propose(random, transaction);
+    if (!std::isfinite(log_hastings)) return log_hastings;
+    if (fault_ == Fault::kNoRatio) return 0;
+    const double change = score_() - before;
+    return log_hastings + (change > 1e-9 ? 0.5 : change < -1e-9 ? -0.5 : 0);
+  }
+
+ private:
+  std::unique_ptr<Operator> sound_;
+  Fault fault_;
+  std::function<double()> score_;
+};
+
+struct OperatorCase {
+  std::string name;
+  std::string xml;
+  Fault fault;  ///< kNoRatio wherever the true ratio is not 1.
+  int replicates = 4000;
+};
+
+/// The largest drift of a feature, in standard errors.
+double largest_drift(const OperatorCase& tested, Fault fault) {
+  Model model(known_model(tested.xml));
+  const auto& tree = model.node<TreeModel>("tree");
+  const std::vector<Variable*> variables = model.analysis->graph.all<Variable>();
+  Move& move = model.analysis->moves.front();
+  if (fault != Fault::kNone) {
+    move.proposal = std::make_unique<Broken>(std::move(move.proposal), fault, [&] {
+      double score = 0;
+      for (const double feature : features(tree, variables)) score = 1.1 * score + feature;
+      return score;
+    });
+  }
+  constexpr int kSteps = 30;
+  Random random(7);
+  std::vector<Average> drifts(features(tree, variables).size());
+  for (int replicate = 0; replicate < tested.replicates; ++replicate) {
+    draw_state(model, random);
+    model.posterior->compute();
+    const std::vector<double> before = features(tree, variables);
+    Chain chain(*model.posterior, *model.chain().schedule,
+                {.first_state = std::int64_t{replicate} * kSteps, .adaptation_start = -1, .adapts = false});
+    for (int step = 0; step < kSteps; ++step) chain.step();
+    const std::vector<double> after = features(tree, variables);
+    for (int index = 0; index < size_of(drifts); ++index) drifts[index].add(after[index] - before[index]);
+  }
+  EXPECT_GT(move.accepted, tested.replicates) << "the operator hardly moves";
+  double largest = 0;
+  for (const Average& drift : drifts) largest = std::max(largest, drift.z(0));
+  return largest;
+}
+
+OperatorCase on(const std::string& name, const std::string& tag, const std::string& attributes,
+                const std::string& target, Fault fault, int replicates = 4000) {
+  return {name, "<" + tag + " weight='1' " + attributes + "><x idref='" + target + "'/></" + tag + ">", fault,
+          replicates};
+}
+
+std::vector<OperatorCase> operator_cases() {
+  using enum Fault;
+  const std::string scale = "scaleFactor='0.5' ";
+  const std::string walk = "windowSize='0.9' boundaryCondition=";
+  return {
+      on("Scale", "scaleOperator", scale, "gammas", kNoRatio),
+      on("ScaleAboveABound", "scaleOperator", scale, "shifted", kNoRatio),
+      on("ScaleBetweenBounds", "scaleOperator", scale, "betas", kNoRatio),
+      on("ScaleAll", "scaleOperator", scale + "scaleAll='true'", "gammas", kNoRatio),
+      on("ScaleAllWithDf", "scaleOperator", scale + "scaleAll='true' df='3'", "gammas", kNoRatio),
+      on("ScaleIndependently", "scaleOperator", scale + "scaleAllIndependently='true'", "gammas", kNoRatio),
+      on("ScaleHeightsIndependently", "scaleOperator", "scaleFactor='0.7' scaleAllIndependently='true'", "allHeights",
+         kNoRatio),
+      on("ScaleRootHeight", "scaleOperator", scale, "rootHeight", kNoRatio),
+      {"UpDown",
+       "<upDownOperator weight='1' scaleFactor='0.6'><up><x idref='allHeights'/></up><down><x idref='shifted'/></down>"
+       "</upDownOperator>",
+       kNoRatio},
+      on("WalkReflecting", "randomWalkOperator", walk + "'reflecting'", "betas", kSpuriousRatio),
+      on("WalkReflectingInAHugeWindow", "randomWalkOperator", "windowSize='1e20'", "betas", kSpuriousRatio),
+      on("WalkRejecting", "randomWalkOperator", walk + "'rejecting'", "betas", kSpuriousRatio),
+      on("WalkOnLog", "randomWalkOperator", walk + "'log'", "shifted", kNoRatio),
+      on("WalkOnLogit", "randomWalkOperator", walk + "'logit'", "betas", kNoRatio),
+      on("Uniform", "uniformOperator", "", "betas", kSpuriousRatio),
+      on("UniformHeights", "uniformOperator", "", "heights", kSpuriousRatio),
+      on("DeltaExchange", "deltaExchange", "delta='0.3'", "shares", kSpuriousRatio),
+      on("WeightedDeltaExchange", "deltaExchange", "delta='0.3' parameterWeights='2 1'", "weighted", kSpuriousRatio),
+      on("IntegerDeltaExchange", "deltaExchange", "delta='2' integer='true'", "counts", kSpuriousRatio),
+      on("Swap", "swapOperator", "size='1'", "gammas", kSpuriousRatio),
+      on("UniformInteger", "uniformIntegerOperator", "count='2'", "counts", kSpuriousRatio),
+      on("IntegerWalk", "randomWalkIntegerOperator", "windowSize='3'", "counts", kSpuriousRatio),
+      on("SkygridBlock", "gmrfGridBlockUpdateOperator", "scaleFactor='1'", "skygrid", kNoRatio),
+      on("SkygridBlockWithPrecision", "gmrfGridBlockUpdateOperator", "scaleFactor='3'", "skygrid", kNoRatio),
+      on("Leap", "subtreeLeap", "size='0.6'", "tree", kNoRatio),
+      on("LeapCauchy", "subtreeLeap", "size='0.4' distanceKernel='cauchy'", "tree", kNoRatio),
+      on("LeapSlideOnly", "subtreeLeap", "size='0.6' slideOnly='true'", "tree", kNoRatio),
+      on("FixedHeightRegraft", "fixedHeightSubtreePruneRegraft", "", "tree", kSpuriousRatio),
+      on("Slide", "subtreeSlide", "size='0.6'", "tree", kNoRatio),
+      on("SlideUniform", "subtreeSlide", "size='2' gaussian='false'", "tree", kNoRatio),
+      on("NarrowExchange", "narrowExchange", "", "tree", kSpuriousRatio),
+      on("WideExchange", "wideExchange", "", "tree", kSpuriousRatio),
+      on("WilsonBalding", "wilsonBalding", "", "tree", kNoRatio),
+      on("HeightUniform", "nodeHeightOperator", "type='uniform'", "tree", kSpuriousRatio),
+      on("HeightWalk", "nodeHeightOperator", "type='randomWalk' size='0.3'", "tree", kSpuriousRatio),
+      on("HeightScaleRoot", "nodeHeightOperator", scale + "type='scaleRoot'", "tree", kNoRatio),
+      on("HeightScaleAll", "nodeHeightOperator", scale + "type='scaleAll'", "tree", kNoRatio),
+  };
+}
+
+constexpr double kDriftLimit = 4.5;
+
+class Operators : public testing::TestWithParam<OperatorCase> {};
+
+TEST_P(Operators, KeepAKnownDistribution) { EXPECT_LT(largest_drift(GetParam(), Fault::kNone), kDriftLimit); }
+
+TEST_P(Operators, FailThatTestWithABrokenHastingsRatio) {
+  EXPECT_GT(largest_drift(GetParam(), GetParam().fault), kDriftLimit);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Operators, testing::ValuesIn(operator_cases()),
+                         [](const auto& each) { return each.param.name; });
+
+}  // namespace
+}  // namespace harrier::test

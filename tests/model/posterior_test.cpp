@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+
+#include "core/error.h"
+#include "mcmc/chain.h"
+#include "support/harness.h"
+
+namespace harrier::test {
+namespace {
+
+std::string with_classic_operators(const std::string& example) {
+  return replaced(source_file("examples/" + example + ".xml"), "</operators>", R"(
+      <subtreeSlide size="20" weight="5"><treeModel idref="tree"/></subtreeSlide>
+      <narrowExchange weight="5"><treeModel idref="tree"/></narrowExchange>
+      <wideExchange weight="5"><treeModel idref="tree"/></wideExchange>
+      <wilsonBalding weight="5"><treeModel idref="tree"/></wilsonBalding>
+      <nodeHeightOperator weight="5"><treeModel idref="tree"/></nodeHeightOperator></operators>)");
+}
+
+// Accepting at random, rather than by the density, also visits states that a chain would seldom keep.
+TEST(Posterior, UpdatesGiveTheSameBitsAsRecomputing) {
+  for (const std::string example : {"dengue", "dengue-skygrid", "primates"}) {
+    Model model(with_classic_operators(example));
+    Random random(1);
+    Transaction transaction;
+    int accepted = 0;
+    for (int step = 0; step < 2000; ++step) {
+      const double before = model.posterior->log_density();
+      Operator& proposal = *model.chain().schedule->draw(random).proposal;
+      const bool valid =
+          std::isfinite(proposal.propose(random, transaction)) && std::isfinite(model.posterior->update(transaction));
+      if (valid && random.below(2) == 0) {
+        transaction.commit();
+        ++accepted;
+      } else {
+        transaction.roll_back();
+        ASSERT_EQ(model.posterior->log_density(), before) << example << " step " << step;
+      }
+      if (step % 5 != 0) continue;
+      const std::map<std::string, double> updated = model.row();
+      model.posterior->compute();
+      ASSERT_EQ(model.row(), updated) << example << " step " << step;
+    }
+    EXPECT_GT(accepted, 300) << example;
+  }
+}
+
+TEST(Posterior, AuditNamesATermWhoseCacheIsStale) {
+  Model model(source_file("examples/dengue.xml"));
+  model.posterior->audit();
+  model.node<Variable>("popSize").reset({7});
+  EXPECT_THAT([&] { model.posterior->audit(); },
+              testing::ThrowsMessage<RunError>(testing::HasSubstr("logNormalPrior")));
+}
+
+TEST(Posterior, AnImpossiblePriorEndsTheStepBeforeTheEngine) {
+  struct CountingEngine : Engine {
+    void evaluate(std::span<const Task> /*tasks*/, std::span<double> results) override {
+      ++calls;
+      std::fill(results.begin(), results.end(), 0);
+    }
+    int calls = 0;
+  } engine;
+  Model model(source_file("examples/dengue.xml"));
+  Posterior posterior(model.analysis->graph, *model.chain().target, {}, &engine);
+  posterior.compute();
+  Transaction transaction;
+  model.node<Variable>("kappa").set(0, 0, transaction);
+  EXPECT_EQ(posterior.update(transaction), kImpossible);
+  EXPECT_EQ(engine.calls, 1);
+}
+
+}  // namespace
+}  // namespace harrier::test
