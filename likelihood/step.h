@@ -7,7 +7,7 @@
 
 namespace harrier {
 
-inline constexpr int kMaxStates = 1024;
+inline constexpr int kMaxStates = 384;
 inline constexpr int kMaxCategories = 256;
 inline constexpr int kNoSlot = -1;
 

@@ -15,6 +15,12 @@ namespace harrier::gpu {
 /// Patterns that one block sums. Rows of patterns are padded to a multiple of this.
 inline constexpr int kTile = 32;
 
+/// Two doubles that load and store as one.
+struct alignas(16) Pair {
+  double first;
+  double second;
+};
+
 struct DevicePartition {
   int states;
   int categories;
@@ -23,9 +29,9 @@ struct DevicePartition {
   int codes;
   ProcessLayout layout;
   double* process;
-  double* values;           ///< [slot][category][state][pattern]
+  double* values;           ///< [slot][category][tile][state][pattern in the tile]
   std::int32_t* exponents;  ///< [slot][category][pattern]: each value counts as value * 2^exponent.
-  std::uint16_t* tips;      ///< [tip][pattern]: the code, or for the four-state kernel a bit for each state.
+  std::uint16_t* tips;      ///< [tip][pattern]: the code; the four-state kernel has its own.
   double* weights;
   std::uint16_t* invariant_classes;
   double* tile_sums;  ///< In host memory, where the host polls for them.
@@ -33,8 +39,9 @@ struct DevicePartition {
   HARRIER_DEVICE std::size_t exponent_index(int slot, int category, int pattern) const {
     return (static_cast<std::size_t>(slot) * categories + category) * padded_patterns + pattern;
   }
-  HARRIER_DEVICE std::size_t value_index(int slot, int category, int state, int pattern) const {
-    return ((static_cast<std::size_t>(slot) * categories + category) * states + state) * padded_patterns + pattern;
+  /// Of the pattern's first state. The others follow at steps of kTile.
+  HARRIER_DEVICE std::size_t value_index(int slot, int category, int pattern) const {
+    return exponent_index(slot, category, pattern / kTile * kTile) * states + pattern % kTile;
   }
   HARRIER_DEVICE int tip(int index, int pattern) const {
     return tips[static_cast<std::size_t>(index) * padded_patterns + pattern];

@@ -2,7 +2,7 @@
 
 // Four states in one launch. A block takes a tile of patterns through a partition's whole program, a thread for
 // each pattern and category, with the running vector in registers. It makes its own transition matrices while
-// the loads of the next operands are in flight.
+// the loads of the next operands are in flight. Few warps run at once, so time goes by instruction count.
 
 #include "likelihood/gpu/four_state_program.h"
 
@@ -12,6 +12,10 @@ namespace harrier::gpu::four_state {
 inline constexpr int kMaxCategories = kMaxBlockThreads / kTile;
 inline constexpr int kStagedInstructions = 128;
 
+/// A tip holds its state, or kMissing, or kPartlyKnown plus a bit for each state that it allows.
+inline constexpr int kMissing = 4;
+inline constexpr int kPartlyKnown = 16;
+
 /// A short step travels in the launch itself, which saves a copy. A long one is in device memory.
 template <int kBytes>
 struct Arguments {
@@ -19,14 +23,23 @@ struct Arguments {
   alignas(8) unsigned char in_place[kBytes];
 };
 
-struct Vector {
+struct alignas(16) Column {
   double values[4];
+};
+
+struct Vector {
+  Column column;
   int exponent;
 };
 
+/// P by columns, then a column of ones for kMissing.
+struct Matrix {
+  Column columns[kMissing + 1];
+  Pair padding_against_bank_conflicts;
+};
+
 struct Shared {
-  /// [category][instruction][own branch, tip's branch][row][column], padded against bank conflicts.
-  alignas(16) double matrices[kMaxCategories][kLookAhead][2][18];
+  Matrix matrices[kMaxCategories][kLookAhead][2];  ///< [category][instruction][own branch, tip's branch]
   Instruction program[kStagedInstructions];
   double eigenvalues[4];
   double frequencies[4];
@@ -37,128 +50,151 @@ struct Shared {
   double terms[kTile];
 };
 
+/// One pattern and category across the slots and tips.
+struct Strand {
+  double* values;
+  std::int32_t* exponents;
+  const std::uint16_t* tips;
+  unsigned slot_size;  ///< In exponents; there are four values to each.
+  unsigned tip_size;
+
+  HARRIER_DEVICE int tip(unsigned index) const { return tips[std::size_t{index} * tip_size]; }
+
+  HARRIER_DEVICE Vector load(unsigned slot) const {
+    const std::size_t start = std::size_t{slot} * slot_size;
+    Vector vector;
+    HARRIER_UNROLL
+    for (int s = 0; s < 4; ++s) vector.column.values[s] = (values + 4 * start)[s * kTile];
+    vector.exponent = exponents[start];
+    return vector;
+  }
+
+  HARRIER_DEVICE void store(unsigned slot, const Vector& vector) const {
+    const std::size_t start = std::size_t{slot} * slot_size;
+    HARRIER_UNROLL
+    for (int s = 0; s < 4; ++s) (values + 4 * start)[s * kTile] = vector.column.values[s];
+    exponents[start] = vector.exponent;
+  }
+};
+
 struct Registers {
+  Strand strand;
   Vector running;
-  Vector ahead[kLookAhead];  ///< For a tip, `exponent` holds its state bits.
+  Vector ahead[kLookAhead];  ///< For a tip, `exponent` holds its code.
   double rate;
   double category_weight;
   double pattern_weight;
   double invariant;
 };
 
-HARRIER_DEVICE Vector load(const DevicePartition& partition, int slot, int category, int pattern) {
-  Vector vector;
-  HARRIER_UNROLL
-  for (int s = 0; s < 4; ++s) vector.values[s] = partition.values[partition.value_index(slot, category, s, pattern)];
-  vector.exponent = partition.exponents[partition.exponent_index(slot, category, pattern)];
-  return vector;
-}
-
-/// The lanes of a category share out the look-ahead's matrices, two rows each.
+/// The lanes of a category share out the look-ahead's matrices, two columns each.
 HARRIER_DEVICE void make_matrices(Shared& shared, const Instruction* group, int count, int thread, double rate) {
   static_assert(kTile == 4 * kLookAhead);
   const int lane = thread % kTile;
   const int index = lane / 4;
   const int for_tip = lane / 2 % 2;
   if (index >= count) return;
-  const Instruction& instruction = group[index];
-  if (for_tip == 1 ? instruction.source != Instruction::kTip : instruction.destination < 0) return;
-  const double time = rate * (for_tip == 1 ? instruction.tip_length : instruction.length);
+  const double time = rate * (for_tip == 1 ? group[index].tip_length : group[index].length);
   double decay[4];
   HARRIER_UNROLL
   for (int k = 0; k < 4; ++k) decay[k] = shared.eigenvalues[k] == 0 ? 0 : expm1(shared.eigenvalues[k] * time);
   HARRIER_UNROLL
-  for (int entry = 0; entry < 8; ++entry) {
-    const int i = lane % 2 * 2 + entry / 4;
-    const int j = entry % 4;
-    double sum = i == j ? 1 : 0;
+  for (int half = 0; half < 2; ++half) {
+    const int j = lane % 2 * 2 + half;
+    Column column;
     HARRIER_UNROLL
-    for (int k = 0; k < 4; ++k) sum = fma(shared.eigenvectors[k][i] * decay[k], shared.coordinates[j][k], sum);
-    shared.matrices[thread / kTile][index][for_tip][4 * i + j] = sum < 0 ? 0 : sum;
+    for (int i = 0; i < 4; ++i) {
+      double sum = i == j ? 1 : 0;
+      HARRIER_UNROLL
+      for (int k = 0; k < 4; ++k) sum = fma(shared.eigenvectors[k][i], decay[k] * shared.coordinates[j][k], sum);
+      column.values[i] = sum < 0 ? 0 : sum;
+    }
+    shared.matrices[thread / kTile][index][for_tip].columns[j] = column;
   }
 }
 
-HARRIER_DEVICE Vector tip_vector(const double* matrix, int state_bits) {
+HARRIER_DEVICE Vector tip_vector(const Matrix& matrix, int code) {
+  if (code <= kMissing) return {matrix.columns[code], 0};
   Vector vector{};
-  HARRIER_UNROLL
-  for (int entry = 0; entry < 16; ++entry) {
-    if ((state_bits >> (entry % 4) & 1) != 0) vector.values[entry / 4] += matrix[entry];
+  for (int bits = code - kPartlyKnown, j = 0; bits != 0; bits >>= 1, ++j) {
+    HARRIER_UNROLL
+    for (int i = 0; i < 4; ++i) vector.column.values[i] += (bits & 1) != 0 ? matrix.columns[j].values[i] : 0;
   }
   return vector;
 }
 
 /// vector = matrix * vector, scaled by the exponent of the largest entry that went in.
-HARRIER_DEVICE void climb_branch(const double* matrix, Vector& vector) {
-  const Vector x = vector;
+HARRIER_DEVICE void climb_branch(const Matrix& matrix, Vector& vector) {
+  const Column x = vector.column;
+  Column sums{};
   int exponent = exponent_of(x.values[0]);
   HARRIER_UNROLL
-  for (int s = 1; s < 4; ++s) exponent = exponent_of(x.values[s]) > exponent ? exponent_of(x.values[s]) : exponent;
-  const double scale = power_of_two(-exponent);
-  HARRIER_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    double sum = 0;
+  for (int j = 0; j < 4; ++j) {
+    const Column column = matrix.columns[j];
     HARRIER_UNROLL
-    for (int j = 0; j < 4; ++j) sum = fma(matrix[4 * i + j], x.values[j], sum);
-    vector.values[i] = sum * scale;
+    for (int i = 0; i < 4; ++i) sums.values[i] = fma(column.values[i], x.values[j], sums.values[i]);
+    if (exponent_of(x.values[j]) > exponent) exponent = exponent_of(x.values[j]);
   }
+  HARRIER_UNROLL
+  for (int i = 0; i < 4; ++i) vector.column.values[i] = sums.values[i] * power_of_two(-exponent);
   vector.exponent += exponent;
 }
 
-HARRIER_DEVICE void execute(const DevicePartition& partition, const Instruction& instruction,
-                            const double (&matrices)[2][18], Vector operand, int category, int pattern,
+HARRIER_DEVICE void execute(Instruction instruction, const Matrix (&matrices)[2], Vector operand, const Strand& strand,
                             Vector& running) {
   if (instruction.source == Instruction::kTip) operand = tip_vector(matrices[1], operand.exponent);
-  if (instruction.source == Instruction::kFreshSlot) operand = load(partition, instruction.operand, category, pattern);
+  if (instruction.source == Instruction::kFreshSlot) operand = strand.load(instruction.operand);
   if (instruction.destination == Instruction::kStart) {
     running = operand;
     return;
   }
   HARRIER_UNROLL
-  for (int s = 0; s < 4; ++s) running.values[s] *= operand.values[s];
+  for (int s = 0; s < 4; ++s) running.column.values[s] *= operand.column.values[s];
   running.exponent += operand.exponent;
   if (instruction.destination == Instruction::kRoot) return;
   climb_branch(matrices[0], running);
-  HARRIER_UNROLL
-  for (int s = 0; s < 4; ++s) {
-    partition.values[partition.value_index(instruction.destination, category, s, pattern)] = running.values[s];
-  }
-  partition.exponents[partition.exponent_index(instruction.destination, category, pattern)] = running.exponent;
+  strand.store(instruction.destination, running);
 }
 
-HARRIER_DEVICE void run_group(const DevicePartition& partition, Shared& shared, PerThread<Registers>& registers,
-                              const Instruction* group, int count) {
-  const int first_pattern = block_index().x * kTile;
+HARRIER_DEVICE void run_group(int categories, Shared& shared, PerThread<Registers>& registers, const Instruction* group,
+                              int count) {
   each_thread([&](int thread) {
-    if (thread / kTile >= partition.categories) return;
-    const int pattern = first_pattern + thread % kTile;
+    if (thread / kTile >= categories) return;
+    Registers& own = registers[thread];
     HARRIER_UNROLL
     for (int index = 0; index < kLookAhead; ++index) {
-      if (index >= count) continue;
-      Vector& ahead = registers[thread].ahead[index];
-      if (group[index].source == Instruction::kTip) ahead.exponent = partition.tip(group[index].operand, pattern);
-      if (group[index].source == Instruction::kSlot)
-        ahead = load(partition, group[index].operand, thread / kTile, pattern);
+      if (index >= count) break;
+      if (group[index].source == Instruction::kTip) own.ahead[index].exponent = own.strand.tip(group[index].operand);
+      if (group[index].source == Instruction::kSlot) own.ahead[index] = own.strand.load(group[index].operand);
     }
-    make_matrices(shared, group, count, thread, registers[thread].rate);
+    make_matrices(shared, group, count, thread, own.rate);
   });
   each_thread([&](int thread) {
-    const int category = thread / kTile;
-    if (category >= partition.categories) return;
+    if (thread / kTile >= categories) return;
+    Registers& own = registers[thread];
     HARRIER_UNROLL
     for (int index = 0; index < kLookAhead; ++index) {
-      if (index >= count) continue;
-      execute(partition, group[index], shared.matrices[category][index], registers[thread].ahead[index], category,
-              first_pattern + thread % kTile, registers[thread].running);
+      if (index >= count) break;
+      execute(group[index], shared.matrices[thread / kTile][index], own.ahead[index], own.strand, own.running);
     }
   });
 }
 
-HARRIER_DEVICE void load_process(const DevicePartition& partition, Shared& shared, Registers& registers, int thread) {
+HARRIER_DEVICE void start_thread(const DevicePartition& partition, Shared& shared, Registers& own, int thread) {
   const ProcessLayout& layout = partition.layout;
   const double* process = partition.process;
   const int category = thread / kTile < partition.categories ? thread / kTile : 0;
-  registers.rate = process[layout.rates + category];
-  registers.category_weight = process[layout.weights + category];
+  const int pattern = block_index().x * kTile + thread % kTile;
+  own.strand = {partition.values + partition.value_index(0, category, pattern),
+                partition.exponents + partition.exponent_index(0, category, pattern), partition.tips + pattern,
+                static_cast<unsigned>(partition.categories * partition.padded_patterns),
+                static_cast<unsigned>(partition.padded_patterns)};
+  own.rate = process[layout.rates + category];
+  own.category_weight = process[layout.weights + category];
+  own.pattern_weight = partition.weights[pattern];
+  own.invariant = process[layout.invariant + partition.invariant_classes[pattern]];
+  if (thread % kTile < kLookAhead)
+    shared.matrices[thread / kTile][thread % kTile][1].columns[kMissing] = {{1, 1, 1, 1}};
   if (thread < 16) {
     shared.eigenvectors[thread / 4][thread % 4] = process[layout.eigenvectors + thread];
     shared.coordinates[thread / 4][thread % 4] = process[layout.code_coordinates + thread];
@@ -167,9 +203,6 @@ HARRIER_DEVICE void load_process(const DevicePartition& partition, Shared& share
     shared.eigenvalues[thread] = process[layout.eigenvalues + thread];
     shared.frequencies[thread] = process[layout.frequencies + thread];
   }
-  const int pattern = block_index().x * kTile + thread % kTile;
-  registers.pattern_weight = partition.weights[pattern];
-  registers.invariant = process[layout.invariant + partition.invariant_classes[pattern]];
 }
 
 HARRIER_DEVICE void sum_root(const DevicePartition& partition, Shared& shared, PerThread<Registers>& registers) {
@@ -177,7 +210,7 @@ HARRIER_DEVICE void sum_root(const DevicePartition& partition, Shared& shared, P
     const Vector& root = registers[thread].running;
     double sum = 0;
     HARRIER_UNROLL
-    for (int s = 0; s < 4; ++s) sum = fma(shared.frequencies[s], root.values[s], sum);
+    for (int s = 0; s < 4; ++s) sum = fma(shared.frequencies[s], root.column.values[s], sum);
     shared.site_values[thread] = sum * registers[thread].category_weight;
     shared.site_exponents[thread] = root.exponent;
   });
@@ -208,11 +241,11 @@ prune(const HARRIER_IN_PLACE Arguments<kBytes> arguments) {
     const int left = header.instruction_count - first;
     const int staged = left < kStagedInstructions ? left : kStagedInstructions;
     each_thread([&](int thread) {
-      if (first == 0) load_process(partition, shared, registers[thread], thread);
       for (int index = thread; index < staged; index += block_threads()) shared.program[index] = program[first + index];
+      if (first == 0) start_thread(partition, shared, registers[thread], thread);
     });
     for (int index = 0; index < staged; index += kLookAhead) {
-      run_group(partition, shared, registers, shared.program + index, staged - index);
+      run_group(partition.categories, shared, registers, shared.program + index, staged - index);
     }
   }
   sum_root(partition, shared, registers);

@@ -16,7 +16,7 @@ class PartitionState {
     const int padded = round_up(data.pattern_count, kTile);
     const std::size_t category_rows = static_cast<std::size_t>(data.category_count) * padded;
     const ProcessLayout layout =
-        make_process_layout(data, has_four_states() ? 4 : round_up(data.state_count, any_state::kRows));
+        make_process_layout(data, has_four_states() ? 4 : round_up(data.state_count, kBandRows));
     host_process_ = pinned.take<double>(layout.size);
     host_sums_ = pinned.take<double>(tile_count());
     arguments_.partition = {data.state_count,
@@ -41,8 +41,7 @@ class PartitionState {
     arguments_.tables = device.take<double>(per_operation * batch_size_);
     arguments_.site_values = device.take<double>(category_rows);
     arguments_.site_exponents = device.take<std::int32_t>(category_rows);
-    arguments_.columns = kTile;
-    while (arguments_.columns * layout.stride > any_state::kColumnValues) arguments_.columns /= 2;
+    arguments_.columns = columns_that_fit(layout.stride);
     host_operations_ = pinned.take<Operation>(data.tip_count);
     device_operations_ = device.take<Operation>(data.tip_count);
   }
@@ -61,7 +60,7 @@ class PartitionState {
     DevicePartition& partition = arguments_.partition;
     check(HARRIER_GPU(HostGetDevicePointer)(reinterpret_cast<void**>(&partition.tile_sums), host_sums_, 0));
     std::vector<std::uint16_t> stored(data_.code_count);
-    for (int code = 0; code < data_.code_count; ++code) stored[code] = has_four_states() ? state_bits(code) : code;
+    for (int code = 0; code < data_.code_count; ++code) stored[code] = has_four_states() ? four_state_code(code) : code;
     const std::size_t padded = partition.padded_patterns;
     std::vector<std::uint16_t> tips(padded * data_.tip_count, stored[0]);
     for (std::size_t tip = 0; tip < tips.size() / padded; ++tip) {
@@ -89,7 +88,7 @@ class PartitionState {
     std::copy_n(task.operations, task.operation_count, host_operations_);
     upload(device_operations_, host_operations_, task.operation_count, stream);
     const int columns = arguments_.columns;
-    const int threads = std::min(kMaxBlockThreads, on_device().layout.stride / any_state::kRows * columns);
+    const int threads = std::min(kMaxBlockThreads, on_device().layout.stride / kBandRows * kBandThreads);
     for (int first = 0; first < task.operation_count; first += batch_size_) {
       arguments_.operations = device_operations_ + first;
       arguments_.operation_count = std::min(batch_size_, task.operation_count - first);
@@ -103,10 +102,11 @@ class PartitionState {
   }
 
  private:
-  int state_bits(int code) const {
+  int four_state_code(int code) const {
+    if (code < 4) return code;
     int bits = 0;
     for (int state = 0; state < 4; ++state) bits |= data_.code_states[4 * code + state] << state;
-    return bits;
+    return bits == 15 ? four_state::kMissing : four_state::kPartlyKnown + bits;
   }
 
   PartitionData data_;

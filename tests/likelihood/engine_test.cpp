@@ -128,6 +128,7 @@ TEST_P(Engines, AgreeOnTenThousandTips) {
 
 TEST_P(Engines, AgreeOnManyPatternsAndOnManyStates) {
   compare({{.tips = 9, .patterns = 2500}}, 1, 6);
+  compare({{.states = kMaxStates, .categories = 1, .tips = 3, .patterns = 2}}, 2, 0);
   compare({{.states = 200, .categories = 1, .tips = 3, .patterns = 2}}, 2, 0);
 }
 

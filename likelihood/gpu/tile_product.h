@@ -1,0 +1,94 @@
+#pragma once
+
+// A matrix times a block's columns of states, on tensor cores where there are any.
+
+#include "likelihood/gpu/device_partition.h"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not callable in device code.
+namespace harrier::gpu {
+
+/// Each 32 threads make a band of this many rows. Rows of states are padded to a multiple of it.
+inline constexpr int kBandRows = 16;
+inline constexpr int kBandThreads = 32;
+/// Room for kTile columns of 128 states. More states get fewer columns.
+inline constexpr int kColumnValues = 128 * (kTile + 4);
+
+/// Up to kTile vectors side by side in shared memory, padded against bank conflicts.
+struct Columns {
+  double* values;
+  int count;  ///< 8, 16 or 32.
+
+  HARRIER_DEVICE double& at(int state, int column) const { return values[state * (count + 4) + column]; }
+};
+
+inline int columns_that_fit(int stride) {
+  int count = kTile;
+  while (stride * (count + 4) > kColumnValues) count /= 2;
+  return count;
+}
+
+/// A thread's share of a band: rows r and r + 8, and in each group of 8 columns the columns c and c + 1, where
+/// r = lane / 4 and c = 2 (lane mod 4). That is the layout of PTX's mma.m8n8k4.
+using BandShare = double[2][kTile / 8][2];
+
+/// `band` points to the first row of the band, in a matrix stored by columns. `x` is 0 in its padding rows.
+HARRIER_DEVICE void multiply_band(const double* band, int states, int stride, Columns x, int lane, BandShare& sums) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  constexpr int kAhead = 16;
+  for (int first = lane % 4; first - lane % 4 < states; first += kAhead) {
+    double entries[kAhead / 4][2];
+    HARRIER_UNROLL
+    for (int load = 0; load < kAhead / 2; ++load) {
+      const int k = first + load / 2 * 4;
+      entries[load / 2][load % 2] = k < states ? band[k * stride + lane / 4 + load % 2 * 8] : 0;
+    }
+    HARRIER_UNROLL
+    for (int product = 0; product < kAhead / 4 * (kTile / 8); ++product) {
+      const int step = product / (kTile / 8);
+      const int group = product % (kTile / 8);
+      if (8 * group >= x.count || first - lane % 4 + 4 * step >= states) continue;
+      const double factor = x.at(first + 4 * step, 8 * group + lane / 4);
+      HARRIER_UNROLL
+      for (int half = 0; half < 2; ++half) {
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                     : "+d"(sums[half][group][0]), "+d"(sums[half][group][1])
+                     : "d"(entries[step][half]), "d"(factor));
+      }
+    }
+  }
+#else
+  for (int k = 0; k < states; ++k) {
+    const double entries[2] = {band[k * stride + lane / 4], band[k * stride + lane / 4 + 8]};
+    HARRIER_UNROLL
+    for (int column = 0; column < kTile / 4; ++column) {
+      if (column / 2 * 8 >= x.count) continue;
+      const double factor = x.at(k, column / 2 * 8 + lane % 4 * 2 + column % 2);
+      sums[0][column / 2][column % 2] = fma(entries[0], factor, sums[0][column / 2][column % 2]);
+      sums[1][column / 2][column % 2] = fma(entries[1], factor, sums[1][column / 2][column % 2]);
+    }
+  }
+#endif
+}
+
+/// Calls output(row, column, first, second) with the entries of matrix * x at a row and two adjacent columns.
+/// All the threads of the block must call it together.
+template <typename Output>
+HARRIER_DEVICE void multiply_columns(const double* matrix, int states, int stride, Columns x, int thread,
+                                     const Output& output) {
+  const int lane = thread % kBandThreads;
+  for (int band = thread / kBandThreads * kBandRows; band < states;
+       band += block_threads() / kBandThreads * kBandRows) {
+    BandShare sums{};
+    multiply_band(matrix + band, states, stride, x, lane, sums);
+    HARRIER_UNROLL
+    for (int pair = 0; pair < 2 * (kTile / 8); ++pair) {
+      const int row = band + lane / 4 + pair % 2 * 8;
+      const int column = pair / 2 * 8 + lane % 4 * 2;
+      if (row < states && column < x.count)
+        output(row, column, sums[pair % 2][pair / 2][0], sums[pair % 2][pair / 2][1]);
+    }
+  }
+}
+
+}  // namespace harrier::gpu
+// NOLINTEND(modernize-avoid-c-arrays)
