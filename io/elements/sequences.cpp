@@ -100,7 +100,7 @@ Object build_patterns(Element& element, Context& context) {
   int last = element.integer("to", -1, sites, sites);
   if (last <= 0) last = sites;
   const int stride = std::max(1, element.integer("every", 0, kMostSites, 1));
-  if (last < first) element.fail("\"to\" is before \"from\". Swap them");
+  if (last < first) element.fail(R"("to" is before "from". Swap them)");
   context.claim_values(element, (last - first) / stride + 1);
   context.claim_characters(element, std::int64_t{(last - first) / stride + 1} * size_of(alignment.taxa));
 
@@ -145,7 +145,7 @@ DataType read_data_type(Element& element) {
     }
   }
   element.fail(
-      fmt::format("dataType={} is not supported. Use \"nucleotide\", \"amino acid\" or \"codon\"", in_quotes(name)));
+      fmt::format(R"(dataType={} is not supported. Use "nucleotide", "amino acid" or "codon")", in_quotes(name)));
 }
 
 std::vector<ElementRule> sequence_elements() {

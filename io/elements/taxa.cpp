@@ -44,7 +44,7 @@ double years_since_1970(std::chrono::year_month_day day) {
 
 Object build_date(Element& element, Context& context) {
   constexpr double kDaysInYear = 365.25;
-  const double unit =
+  const auto unit =
       element.choice<double>("units", {{"years", kDaysInYear}, {"months", kDaysInYear / 12}, {"days", 1}});
   const bool backwards = element.choice<bool>("direction", {{"forwards", false}, {"backwards", true}});
   element.ignore({"uncertainty", "precision"});  // They act only on sampled tip dates.

@@ -32,7 +32,7 @@ std::string format_operator_report(const Schedule& schedule, bool comma_separate
     const auto uses = static_cast<double>(std::max<std::int64_t>(count, 1));
     const Tuning& tuning = move->proposal->tuning();
     const std::string name = one_line(move->name);
-    const std::string size = tuning.exists() ? fmt::format("{:.3g}", tuning.value()) : "";
+    const std::string size = tuning.exists() ? fmt::format("{:.4g}", tuning.value()) : "";
     const std::string time = fmt::format("{:.0f}", 1000 * move->seconds);
     const std::string time_each = fmt::format("{:.4f}", 1000 * move->seconds / uses);
     const std::string acceptance = fmt::format("{:.4f}", static_cast<double>(move->accepted) / uses);

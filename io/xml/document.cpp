@@ -26,6 +26,13 @@ std::size_t scan_tag(const std::string& text, std::size_t position, int& attribu
   return position;
 }
 
+/// Passes a comment or a CDATA section, which may hold anything, or just the start of another declaration.
+std::size_t skip_markup(const std::string& text, std::size_t position) {
+  const std::string_view rest = std::string_view(text).substr(position);
+  if (rest.starts_with("<!--")) return text.find("-->", position);
+  return rest.starts_with("<![CDATA[") ? text.find("]]>", position) : position + 1;
+}
+
 /// One quick pass before the parser, whose time is quadratic in an element's attributes and whose messages do not
 /// tell a cut-off file from a mistyped one. Returns how many elements are still open at the end.
 int check_limits(const std::string& text, const std::string& file) {
@@ -38,9 +45,7 @@ int check_limits(const std::string& text, const std::string& file) {
       fail_at(text, at, file, "entity declarations are not supported. Write out the entity's text where it is used");
     }
     if (rest.starts_with("<!") || rest.starts_with("<?")) {
-      at = rest.starts_with("<!--")        ? text.find("-->", at)
-           : rest.starts_with("<![CDATA[") ? text.find("]]>", at)
-                                           : at + 1;
+      at = skip_markup(text, at);
     } else {
       int attributes = 0;
       at = scan_tag(text, at, attributes);

@@ -22,9 +22,7 @@ class DiscretizedClock final : public Clock {
   const TreeModel& tree() const { return tree_; }
   Variable& categories() const { return categories_; }
 
-  double rate(int node) const override {
-    return quantiles_[static_cast<std::size_t>(categories_.values()[node] + 0.5)];
-  }
+  double rate(int node) const override { return quantiles_[static_cast<std::size_t>(categories_.values()[node])]; }
   bool all_changed() const override { return distribution_.changed(); }
   std::span<const int> changed_branches() const override { return categories_.changed_elements(); }
   bool fits(int branch_count) const override { return branch_count == categories_.size(); }

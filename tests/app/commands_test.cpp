@@ -63,9 +63,9 @@ TEST_F(Commands, AnExistingLogIsReplacedOnlyWithPermission) {
   EXPECT_THAT(files(), ElementsAre("a.xml", "dengue.trees"));
   EXPECT_EQ(read("dengue.trees"), "weeks of work");
   EXPECT_EQ(run("--overwrite").exit_code, 0);
-  edit("fileName=\"dengue.log\"", "fileName=\"dengue.log\" overwrite=\"true\"");
+  edit("fileName=\"dengue.log\"", R"(fileName="dengue.log" overwrite="true")");
   EXPECT_EQ(run().exit_code, 2);
-  edit("fileName=\"dengue.trees\"", "fileName=\"dengue.trees\" overwrite=\"true\"");
+  edit("fileName=\"dengue.trees\"", R"(fileName="dengue.trees" overwrite="true")");
   EXPECT_EQ(run().exit_code, 0);
 }
 

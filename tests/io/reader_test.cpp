@@ -41,11 +41,11 @@ TEST(Reader, NamesTheLineElementAndCauseOfBadInput) {
     const char* cause;
   };
   const std::vector<Mistake> mistakes{
-      {"id=\"kappa\" value=\"2\"", "id=\"kappa\" value=\"2,5\"", "<parameter>: value=\"2,5\" must be a number"},
-      {"id=\"kappa\" value=\"2\"", "id=\"kappa\" value=\"NaN\"", "must be a number"},
-      {"id=\"kappa\" value=\"2\" lower=\"0\"", "id=\"kappa\" value=\"-2\"", "\"kappa\" starts at -2"},
-      {"id=\"kappa\" value=\"2\"", "id=\"kappa\" value=\"2 3\"", "<kappa>: its parameter has 2 values"},
-      {"id=\"kappa\" value=\"2\"", "id=\"kappa\" value=\"2\" dimension=\"2000000000\"", "from 1 to 10000000"},
+      {R"(id="kappa" value="2")", R"(id="kappa" value="2,5")", "<parameter>: value=\"2,5\" must be a number"},
+      {R"(id="kappa" value="2")", R"(id="kappa" value="NaN")", "must be a number"},
+      {R"(id="kappa" value="2" lower="0")", R"(id="kappa" value="-2")", "\"kappa\" starts at -2"},
+      {R"(id="kappa" value="2")", R"(id="kappa" value="2 3")", "<kappa>: its parameter has 2 values"},
+      {R"(id="kappa" value="2")", R"(id="kappa" value="2" dimension="2000000000")", "from 1 to 10000000"},
       {"<parameter idref=\"kappa\"/>", "<parameter idref=\"kapa\"/>", "Did you mean \"kappa\"?"},
       {"<taxa idref=\"taxa\"/>", "<taxa idref=\"tree\"/>", "before the end of its definition"},
       {"<parameter id=\"alpha\"", "<parameter id=\"kappa\"", "id=\"kappa\" is already used on line"},
@@ -53,7 +53,7 @@ TEST(Reader, NamesTheLineElementAndCauseOfBadInput) {
       {"value=\"1982\"", "value=\"2016-06-2016\"", "not a possible date"},
       {"value=\"1982\"", "value=\"01/02/82\"", "not a possible date"},
       {"value=\"1983\"", "value=\"01/02/1983\"", "Write all the dates in one way"},
-      {"value=\"1983\" direction=\"forwards\" units=\"years\"", "value=\"1983\" units=\"days\"", "Use one unit"},
+      {R"(value="1983" direction="forwards" units="years")", R"(value="1983" units="days")", "Use one unit"},
       {"0.25 0.25 0.25 0.25", "0.25 0.25 0.25 0.3", "add up to 1.05"},
       {"gammaCategories=\"4\"", "gammaCategories=\"0\"", "<gammaShape>: gammaCategories=\"0\" must be"},
       {"scaleFactor=\"0.75\"", "scaleFactor=\"1.5\"", "between 0 and 1"},
@@ -65,8 +65,8 @@ TEST(Reader, NamesTheLineElementAndCauseOfBadInput) {
       {"</HKYModel>", "<x idref=\"popSize\"/></HKYModel>", "is not supported inside <HKYModel>"},
       {"</prior>", "<x idref=\"coalescent\"/></prior>", "would count twice"},
       {"</kappa>", "</kapa>", "malformed XML"},
-      {"<mcmc id=\"mcmc\"", "<mcmc temperature=\"0.5\" id=\"mcmc\"", "temperature=\"0.5\" is not supported"},
-      {"<beast version=\"10.5.0\">", "<beast version=\"2.7\" namespace=\"beast.base\">", "BEAST 2"},
+      {"<mcmc id=\"mcmc\"", R"(<mcmc temperature="0.5" id="mcmc")", "temperature=\"0.5\" is not supported"},
+      {"<beast version=\"10.5.0\">", R"(<beast version="2.7" namespace="beast.base">)", "BEAST 2"},
       {"<beast ", "<!DOCTYPE beast [<!ENTITY x SYSTEM \"file:///etc/hostname\">]><beast ", "entity declarations"},
   };
   for (const Mistake& mistake : mistakes) {

@@ -25,6 +25,7 @@ RandomProblem::RandomProblem(const Shape& shape, int partition, std::uint64_t se
   for (int node = 0; node < tree_.node_count(); ++node) lengths.push_back(random_length());
   for (int node = shape.tips; node < tree_.root(); ++node) slots_[node] = 2 * (node - shape.tips);
   draw_process();
+  define_codes();
   draw_data();
   accept();
 }
@@ -84,8 +85,8 @@ void RandomProblem::draw_cyclic_process() {
   }
 }
 
-/// The data evolve down the tree, so that sites repeat and are possible across branches of length 0.
-void RandomProblem::draw_data() {
+/// After the states come a missing code, and codes for the odd and the even states.
+void RandomProblem::define_codes() {
   const int states = shape_.states;
   for (int code = 0; code < states + kAmbiguityCodes; ++code) {
     for (int state = 0; state < states; ++state) {
@@ -93,17 +94,23 @@ void RandomProblem::draw_data() {
       code_states_.push_back(allowed ? 1 : 0);
     }
   }
+}
+
+/// The data evolve down the tree, so that sites repeat and are possible across branches of length 0.
+void RandomProblem::draw_data() {
+  const int states = shape_.states;
   tip_codes.resize(static_cast<std::size_t>(shape_.tips) * shape_.patterns);
   std::vector<int> state_at(tree_.node_count());
-  const std::vector<int> order = tree_.tree().post_order();
+  std::vector<int> order = tree_.tree().post_order();
+  std::reverse(order.begin(), order.end());
   for (int pattern = 0; pattern < shape_.patterns; ++pattern) {
-    for (auto node = order.rbegin(); node != order.rend(); ++node) {
-      const bool changes = *node == tree_.root() || (lengths[*node] > 0 && random_.below(5) == 0);
-      state_at[*node] = changes ? random_.below(states) : state_at[tree_.parent(*node)];
-      if (!tree_.is_tip(*node)) continue;
+    for (const int node : order) {
+      const bool changes = node == tree_.root() || (lengths[node] > 0 && random_.below(5) == 0);
+      state_at[node] = changes ? random_.below(states) : state_at[tree_.parent(node)];
+      if (!tree_.is_tip(node)) continue;
       const int kind = random_.below(12);
-      const int code = kind == 0 ? states : kind == 1 ? states + 2 - state_at[*node] % 2 : state_at[*node];
-      tip_codes[*node * shape_.patterns + pattern] = static_cast<std::uint16_t>(code);
+      const int code = kind == 0 ? states : kind == 1 ? states + 2 - state_at[node] % 2 : state_at[node];
+      tip_codes[node * shape_.patterns + pattern] = static_cast<std::uint16_t>(code);
     }
     weights_.push_back(1 + random_.below(5));
     invariant_classes_.push_back(random_.below(8) == 0 && shape_.tips < 100 ? 1 : 0);

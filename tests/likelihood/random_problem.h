@@ -44,6 +44,7 @@ class RandomProblem {
   double random_length();
   void draw_process();
   void draw_cyclic_process();
+  void define_codes();
   void draw_data();
   Task plan();
 

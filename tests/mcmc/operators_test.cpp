@@ -62,7 +62,8 @@ void draw_skygrid(const Model& model, Random& random) {
 double draw_count(Random& random) {
   while (true) {
     int count = 0;
-    for (double time = random.exponential(); time < 1.5; time += random.exponential()) ++count;
+    double time = 0;
+    while ((time += random.exponential()) < 1.5) ++count;
     if (count <= 4) return count;
   }
 }

@@ -29,7 +29,7 @@ Model::Model(const std::string& xml, const ReadOptions& options) : analysis(read
   posterior->compute();
 }
 
-std::map<std::string, double> Model::row() {
+std::map<std::string, double> Model::row() const {
   posterior->refresh_observed();
   std::map<std::string, double> values;
   for (const LogSpec& log : chain().logs) {

@@ -24,7 +24,7 @@ struct Model {
 
   const ChainSpec& chain() const { return analysis->chains.front(); }
   /// The columns of the first trace log that has a file.
-  std::map<std::string, double> row();
+  std::map<std::string, double> row() const;
 
   template <typename T>
   T& node(const std::string& name) const {
