@@ -3,10 +3,12 @@
 #include <map>
 #include <numeric>
 
+#include "app/choice.h"
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/memory.h"
 #include "app/session.h"
-#include "io/text.h"
+#include "core/text.h"
 #include "model/distribution/priors.h"
 
 namespace harrier {
@@ -54,16 +56,20 @@ void print_priors(const Analysis& analysis, const ChainSpec& chain) {
   }
 }
 
-void print_memory(const Session& session) {
-  fmt::print("\nMemory for likelihood vectors\n  cpu: at most {}; far less where sites repeat\n",
-             format_bytes(engine_memory(cpu_device(), session.partitions())));
-  for (const Backend& backend : gpu_backends()) {
-    if (backend.module == nullptr) continue;
-    const std::string needed = format_bytes(engine_memory({.module = backend.module}, session.partitions()));
-    if (backend.devices.empty()) fmt::print("  {}: {}\n", backend.name, needed);
-    for (const Device& device : backend.devices) {
-      fmt::print("  {}: {} of {}\n", device.id, needed, format_bytes(device.memory_bytes));
-    }
+void print_memory(Session& session, Inventory& inventory, int threads) {
+  const Device& cpu = inventory.cpu();
+  fmt::print("\nMemory\n  cpu: {} of {}\n", format_bytes(plan_host_memory(session, place_all(session, {cpu}, threads))),
+             format_bytes(cpu.memory_bytes));
+  for (const Backend& backend : inventory.backends()) {
+    if (backend.engine.empty()) continue;
+    const auto needed = [&](const Device& gpu) {
+      return format_bytes(plan_gpu_memory(session.workload(), place_all(session, {gpu}, 1), gpu));
+    };
+    std::vector<Device> gpus = backend.devices;
+    std::erase_if(gpus, [](const Device& gpu) { return !gpu.is_usable(); });
+    if (gpus.empty()) fmt::print("  {}: {}, and the runtime's own\n", backend.name, needed({.backend = backend.name}));
+    for (const Device& gpu : gpus)
+      fmt::print("  {}: {} of {} free\n", gpu.id, needed(gpu), format_bytes(gpu.free_bytes()));
   }
 }
 
@@ -72,13 +78,20 @@ void print_memory(const Session& session) {
 void check_command(const Options& options) {
   Session session(options);
   const Analysis& analysis = session.analysis();
-  session.start_engine();
-  const double log_density = session.start(analysis.chains.front())->log_density();
-  fmt::print("{} is valid, read as BEAST {}. The start state has log density {:.4f} on {}.\n", options.analysis_file,
-             release_name(analysis.dialect.release), log_density, session.device().id);
+  fmt::print("{}, read as BEAST {}\n", options.analysis_file, release_name(analysis.dialect.release));
   print_partitions(session);
   print_priors(analysis, analysis.chains.front());
-  print_memory(session);
+  Inventory inventory;
+  print_memory(session, inventory, thread_limit(options, inventory));
+
+  const Choice choice = choose_placement(session, options, inventory, session.total_states());
+  fmt::print("\nDevices\n");
+  for (const auto& lines : {choice.reasons, describe_placement(session, choice.placement)}) {
+    for (const std::string& line : lines) fmt::print("  {}\n", line);
+  }
+  const std::unique_ptr<Engine> engine = session.start_engine(choice.placement);
+  fmt::print("\nThe analysis is valid. Its start state has log density {:.4f}.\n",
+             session.start(analysis.chains.front(), engine.get())->log_density());
 }
 
 }  // namespace harrier

@@ -8,6 +8,7 @@ namespace harrier {
 void run_command(const Options& options);
 void check_command(const Options& options);
 void evaluate_command(const Options& options);
+void compare_command(const Options& options);
 void devices_command(const Options& options);
 
 }  // namespace harrier

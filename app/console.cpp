@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include "core/text.h"
 
 namespace harrier {
 namespace {
@@ -24,21 +25,6 @@ void write_to_screen(std::string_view text) {
 
 void print_notice(std::string_view message) {
   std::fputs(fmt::format("harrier: notice: {}\n", message).c_str(), stderr);
-}
-
-std::string format_bytes(std::size_t bytes) {
-  const double mebibytes = std::ldexp(static_cast<double>(bytes), -20);
-  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", std::ceil(mebibytes))
-                          : fmt::format("{:.1f} GiB", mebibytes / 1024);
-}
-
-std::string format_duration(double seconds) {
-  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
-  const auto whole = static_cast<std::int64_t>(std::min(seconds, 1e15));
-  if (whole < 60) return fmt::format("{} s", whole);
-  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-  if (whole < 86400) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-  return fmt::format("{} d {} h", whole / 86400, whole / 3600 % 24);
 }
 
 Progress::Progress(std::int64_t first_state, std::int64_t last_state)

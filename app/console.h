@@ -9,11 +9,6 @@ namespace harrier {
 
 void print_notice(std::string_view message);
 
-/// Such as "512 MiB" or "4.3 GiB".
-std::string format_bytes(std::size_t bytes);
-/// Such as "42 s", "3 h 05 min" or "12 d 4 h".
-std::string format_duration(double seconds);
-
 /// Standard output during a run. On a terminal its last line shows the speed and the time left. In a batch log
 /// there are only plain rows, and that report is a comment among them now and then.
 class Progress {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/choice.h"
 #include "app/commands.h"
 #include "app/session.h"
 #include "core/error.h"
@@ -14,8 +15,10 @@ void evaluate_command(const Options& options) {
     if (!log.tree && (shown == nullptr || (log.destination && !shown->destination))) shown = &log;
   }
   if (shown == nullptr) throw InputError(chain.place + ": has no <log>, so there is no row to print. Add one");
-  session.start_engine();
-  session.start(chain)->refresh_observed();
+  Inventory inventory;
+  const std::unique_ptr<Engine> engine =
+      session.start_engine(choose_placement(session, options, inventory, 0).placement);
+  session.start(chain, engine.get())->refresh_observed();
   for (const Column& column : shown->columns) fmt::print("{}\t{}\n", column.label, column.format(column.value()));
 }
 

@@ -26,6 +26,7 @@ int main(int argc, char** argv) {
     if (options.command == Command::kRun) harrier::run_command(options);
     if (options.command == Command::kCheck) harrier::check_command(options);
     if (options.command == Command::kEvaluate) harrier::evaluate_command(options);
+    if (options.command == Command::kCompare) harrier::compare_command(options);
     if (options.command == Command::kDevices) harrier::devices_command(options);
     if (options.command != Command::kRun && std::fflush(stdout) != 0)
       return fail(kFailed, "the output cannot be written");

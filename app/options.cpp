@@ -3,9 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <random>
 
+#include "app/beast_flags.h"
 #include "core/error.h"
+#include "core/numbers.h"
+#include "core/text.h"
 #include "io/limits.h"
-#include "io/text.h"
 
 namespace harrier {
 namespace {
@@ -25,14 +27,48 @@ void add_count(CLI::App& command, const std::string& name, Target& target, std::
   command.add_option_function<std::string>(name, store, help)->type_name("N");
 }
 
+/// Such as 300s, 90m, 47h, 2d, 47:30:00 or, as Slurm writes it, 2-12:00:00. A bare number is in seconds.
+std::optional<double> parse_duration(std::string_view text) {
+  constexpr std::array kUnits{1.0, 60.0, 3600.0, 86400.0};
+  if (const std::size_t unit = text.empty() ? 4 : std::string_view("smhd").find(text.back()); unit < kUnits.size()) {
+    const std::optional<double> count = parse_number(text.substr(0, text.size() - 1));
+    return count ? std::optional(*count * kUnits[unit]) : std::nullopt;
+  }
+  if (std::count(text.begin(), text.end(), ':') != 2) return parse_number(text);
+  const std::vector<std::string_view> parts = split(text, ":-");
+  if (parts.size() != (text.find('-') == std::string_view::npos ? 3 : 4)) return std::nullopt;
+  double seconds = 0;
+  for (std::size_t place = 0; place < parts.size(); ++place) {
+    seconds += parse_number(parts[parts.size() - 1 - place]).value_or(-kInfinity) * kUnits[place];
+  }
+  return seconds;
+}
+
+void add_duration(CLI::App& command, const std::string& name, double& target, const std::string& help) {
+  const auto store = [=, &target](const std::string& text) {
+    target = parse_duration(text).value_or(0);
+    if (target > 0) return;
+    throw CLI::ValidationError(name, in_quotes(text) + " is not a time such as 300s, 90m, 47h or 47:30:00");
+  };
+  command.add_option_function<std::string>(name, store, help)->type_name("T");
+}
+
+void add_device_options(CLI::App& command, Options& options) {
+  command
+      .add_option("--device", options.device,
+                  "auto (the default), cpu, gpu, cuda:N, hip:N, a UUID, a MIG profile, a number from `harrier "
+                  "devices`, or several with commas")
+      ->type_name("D");
+  command.add_option("--place", options.places, "Put the likelihood with this id on these devices; may be repeated")
+      ->type_name("ID=D")
+      ->allow_extra_args(false);
+}
+
 void add_analysis_options(CLI::App& command, Options& options) {
   command.add_option("analysis", options.analysis_file, "A BEAST 1.x or X file, plain or gzipped")
       ->required()
       ->type_name("A.xml");
-  command
-      .add_option("--device", options.device,
-                  "auto (the default), cpu, gpu, cuda:N, or a number from `harrier devices`")
-      ->type_name("D");
+
   add_count(command, "--threads", options.threads, 1, 1 << 16, "Use at most N CPU threads");
   add_count(command, "--seed", options.seed, 0, limits::kStates - 1, "Random seed (default: drawn, and printed)");
   add_count(command, "--chain-length", options.chain_length, 0, limits::kStates,
@@ -68,22 +104,35 @@ Options parse_options(int argc, const char* const* argv) {
   const auto add_command = [&](Command command, const std::string& name, const std::string& help) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
   };
-  add_analysis_options(add_command(Command::kRun, "run", "Run an analysis and write the logs that it names"), options);
-  add_analysis_options(
-      add_command(Command::kCheck, "check", "Validate an analysis; print its patterns, priors and memory"), options);
-  add_analysis_options(
-      add_command(Command::kEvaluate, "evaluate", "Print the first file log's row for the start state"), options);
-  add_command(Command::kDevices, "devices", "List devices, and say why any back end is unavailable")
-      .add_flag("--json", options.json, "Print JSON");
+  for (CLI::App* command :
+       {&add_command(Command::kRun, "run", "Run an analysis and write the logs that it names"),
+        &add_command(Command::kCheck, "check", "Validate an analysis; print its patterns, priors and memory"),
+        &add_command(Command::kEvaluate, "evaluate", "Print the first file log's row for the start state")}) {
+    add_device_options(*command, options);
+    add_analysis_options(*command, options);
+  }
+  CLI::App& compare =
+      add_command(Command::kCompare, "compare", "Compare the devices' results and speed on an analysis");
+  compare.add_option("--devices,--device", options.device, "With commas (default: all that are granted)")
+      ->type_name("D");
+  add_duration(compare, "--time", options.compare_seconds, "How long each device samples (default: 3s)");
+  compare.add_flag("--json", options.json, "Print JSON");
+  add_analysis_options(compare, options);
+  CLI::App& devices = add_command(Command::kDevices, "devices", "List devices, and say why any is unavailable");
+  devices.add_flag("--json", options.json, "Print JSON");
+  devices.add_flag("--test", options.test, "Check each of this job's devices against the reference engine");
+  app.footer("BEAST's own flags work too, as in: harrier -beagle_GPU -seed 1 -overwrite A.xml");
 
+  std::vector<std::string> arguments = translate_beast_flags({argv + 1, argv + argc}, options);
+  std::reverse(arguments.begin(), arguments.end());
   try {
-    app.parse(argc, argv);
+    app.parse(arguments);
   } catch (const CLI::Success& request) {
     app.exit(request);
     options.command = Command::kNone;
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) +
-                     "\nUsage: harrier run|check|evaluate A.xml [options], or harrier devices. "
+                     "\nUsage: harrier run|check|evaluate|compare A.xml [options], or harrier devices. "
                      "Add --help for the options");
   }
   return options;

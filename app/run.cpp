@@ -1,23 +1,20 @@
 #include <fmt/chrono.h>
-#include <sys/resource.h>
 
 #include <csignal>
 #include <deque>
 
 #include "app/chain_run.h"
+#include "app/choice.h"
 #include "app/commands.h"
+#include "app/memory.h"
 #include "app/session.h"
 #include "core/error.h"
+#include "core/stopwatch.h"
+#include "core/text.h"
 #include "io/logs/run_report.h"
 
 namespace harrier {
 namespace {
-
-using Stopwatch = std::chrono::steady_clock;
-
-double seconds_since(Stopwatch::time_point start) {
-  return std::chrono::duration<double>(Stopwatch::now() - start).count();
-}
 
 /// A.xml and A.xml.gz both give A.run.json.
 std::string report_name(const std::string& analysis_file) {
@@ -28,23 +25,17 @@ std::string report_name(const std::string& analysis_file) {
   return name.string() + ".run.json";
 }
 
-std::int64_t peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024;
-}
-
 void run_chains(std::deque<ChainRun>& runs, std::unique_ptr<Posterior> posterior, Session& session,
-                const Options& options) {
-  const std::vector<std::string> comments{
+                const Options& options, const Placement& placement, Engine* engine) {
+  std::vector<std::string> comments{
       "Harrier " HARRIER_VERSION,
       fmt::format("Generated {:%Y-%m-%d %H:%M:%S} UTC [seed={}]", fmt::gmtime(std::time(nullptr)), options.seed),
-      options.command_line,
-      fmt::format("Device {}: {}; threads: {}", session.device().id, session.device().name, session.threads())};
+      options.command_line};
+  for (const std::string& line : describe_placement(session, placement)) comments.push_back(line);
   for (const std::string& comment : comments) std::puts(("# " + comment).c_str());
 
   for (std::size_t index = 0; index < runs.size(); ++index) {
-    if (index > 0) posterior = session.start(runs[index].spec());
+    if (index > 0) posterior = session.start(runs[index].spec(), engine);
     // Seeds end at 2^53, so the bits above give each chain streams of its own.
     runs[index].run(*posterior, options.seed + (index << 53U), index == 0 ? session.first_state() : 0, comments);
   }
@@ -53,24 +44,29 @@ void run_chains(std::deque<ChainRun>& runs, std::unique_ptr<Posterior> posterior
 }  // namespace
 
 void run_command(const Options& options) {
-  const Stopwatch::time_point start = Stopwatch::now();
+  const Stopwatch stopwatch;
   // If whatever reads the screen output goes away, the files are still worth finishing.
   std::signal(SIGPIPE, SIG_IGN);
   Session session(options);
-  OutputPlan outputs(options.output, {options.analysis_file, options.state_file});
+  OutputOptions where = options.output;
+  if (options.work_beside_analysis) where.base = std::filesystem::path(options.analysis_file).parent_path();
+  OutputPlan outputs(where, {options.analysis_file, options.state_file});
   std::deque<ChainRun> runs;
   for (const ChainSpec& chain : session.analysis().chains) runs.emplace_back(chain, outputs);
   const std::filesystem::path report_path = outputs.claim({report_name(options.analysis_file), true, "the run report"});
-  session.start_engine();
-  std::unique_ptr<Posterior> posterior = session.start(runs.front().spec());
+  Inventory inventory;
+  const Choice choice = choose_placement(session, options, inventory, session.total_states());
+  for (const std::string& line : choice.reasons) std::puts(("# " + line).c_str());
+  const std::unique_ptr<Engine> engine = session.start_engine(choice.placement);
+  std::unique_ptr<Posterior> posterior = session.start(runs.front().spec(), engine.get());
   outputs.prepare();
 
-  RunReport report{HARRIER_VERSION,       options.analysis_file, session.device().id,
-                   session.device().name, session.threads(),     options.seed};
-  report.startup_seconds = seconds_since(start);
+  RunReport report{HARRIER_VERSION, options.analysis_file, options.seed};
+  report.placement = session.record_of(choice.placement);
+  report.startup_seconds = stopwatch.seconds();
   const auto write_report = [&](std::string stop_reason) {
-    report.sampling_seconds = seconds_since(start) - report.startup_seconds;
-    report.peak_memory_bytes = peak_memory_bytes();
+    report.sampling_seconds = stopwatch.seconds() - report.startup_seconds;
+    report.peak_memory_bytes = static_cast<std::int64_t>(peak_resident_bytes());
     report.stop_reason = std::move(stop_reason);
     for (const ChainRun& run : runs) {
       report.states += run.states_done();
@@ -82,7 +78,7 @@ void run_command(const Options& options) {
   };
 
   try {
-    run_chains(runs, std::move(posterior), session, options);
+    run_chains(runs, std::move(posterior), session, options, choice.placement, engine.get());
   } catch (const std::runtime_error& error) {
     try {
       write_report("failed");
@@ -93,7 +89,7 @@ void run_command(const Options& options) {
   }
   write_report("finished");
   std::puts(fmt::format("\n{} states in {} ({:.0f} states/s) on {}. Report: {}", report.states,
-                        format_duration(report.sampling_seconds), report.states_per_second(), report.device,
+                        format_duration(report.sampling_seconds), report.states_per_second(), report.device(),
                         report_path.string())
                 .c_str());
 }

@@ -1,13 +1,17 @@
 #include "app/session.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <cmath>
 
 #include "app/console.h"
 #include "core/error.h"
-#include "io/text.h"
+#include "core/text.h"
+#include "io/limits.h"
+#include "io/read_file.h"
 #include "io/xml/reader.h"
+#include "likelihood/devices/selection.h"
 #include "model/distribution/priors.h"
 
 namespace harrier {
@@ -43,6 +47,7 @@ Session::Session(const Options& options)
     : options_(options),
       analysis_(read_analysis(read_file(options.analysis_file), options.analysis_file,
                               {options.seed, options.beast_version})) {
+  malloc_trim(0);  // The text of a large file leaves the heap full of holes.
   for (const std::string& notice : analysis_->notices) print_notice(notice);
   if (!options.state_file.empty())
     loaded_ = load_beast_state(read_file(options.state_file), options.state_file, *analysis_);
@@ -50,31 +55,55 @@ Session::Session(const Options& options)
   std::vector<Node*> wanted;
   for (ChainSpec& chain : analysis_->chains) {
     chain.length = options.chain_length.value_or(chain.length);
+    chain.adapts = chain.adapts && options.adapts;
     for (LogSpec& log : chain.logs) {
       if (log.destination) log.every = options.log_every.value_or(log.every);
     }
     wanted.push_back(chain.target);
     for (Node* node : chain.observed()) wanted.push_back(node);
   }
+  for (Move& move : analysis_->moves)
+    move.target_acceptance = options.target_acceptance.value_or(move.target_acceptance);
+  std::vector<PartitionData> enlisted;
   for (Node* node : analysis_->graph.with_inputs(wanted)) {
-    if (auto* likelihood = dynamic_cast<TreeLikelihood*>(node))
-      likelihoods_.emplace_back(likelihood)->enlist(partitions_);
+    auto* likelihood = dynamic_cast<TreeLikelihood*>(node);
+    if (likelihood == nullptr) continue;
+    likelihoods_.emplace_back(likelihood)->enlist(enlisted);
+    if (!options.sample_prior) workload_.push_back(likelihood->partitions());
   }
 }
 
-void Session::start_engine() {
-  if (options_.sample_prior) partitions_.clear();
-  device_ = choose_device(options_.device, partitions_);
-  threads_ = choose_threads(device_, partitions_, options_.threads);
-  if (!partitions_.empty()) engine_ = make_engine(device_, partitions_, threads_);
+std::int64_t Session::total_states() const {
+  std::int64_t states = 0;
+  for (const ChainSpec& chain : analysis_->chains) states = std::min(states + chain.length, limits::kStates);
+  return states;
 }
 
-std::unique_ptr<Posterior> Session::start(const ChainSpec& chain) {
-  auto posterior = std::make_unique<Posterior>(analysis_->graph, *chain.target, chain.observed(), engine_.get());
+PlacementRecord Session::record_of(const Placement& placement) const {
+  PlacementRecord record;
+  for (int index = 0; index < size_of(placement); ++index) {
+    AssignmentRecord& assignment = record.emplace_back();
+    assignment.likelihood = likelihoods_[index]->name();
+    assignment.threads = placement[index].uses_cpu() ? placement[index].threads : 1;
+    for (const Device& device : placement[index].devices) {
+      assignment.devices.push_back(
+          {device.id, device.name, device.uuid, device.architecture, device.is_gpu() ? device.processors : 0});
+    }
+  }
+  return record;
+}
+
+std::unique_ptr<Engine> Session::start_engine(const Placement& placement) const {
+  pin_gpus(devices_of(placement));
+  return workload_.empty() ? nullptr : make_engine(workload_, placement);
+}
+
+std::unique_ptr<Posterior> Session::start(const ChainSpec& chain, Engine* engine) {
+  auto posterior = std::make_unique<Posterior>(analysis_->graph, *chain.target, chain.observed(), engine);
   posterior->compute();
   if (const Term* term = posterior->impossible_term()) explain_impossible(*term);
 
-  const bool is_saved_chain = loaded_ && &chain == &analysis_->chains.front() && !options_.sample_prior;
+  const bool is_saved_chain = loaded_ && &chain == &analysis_->chains.front() && engine != nullptr;
   if (is_saved_chain && std::abs(posterior->log_density() - loaded_->log_density) > 0.1) {
     print_notice(
         fmt::format("{}: BEAST had a log density of {} at this state, and Harrier has {}. Either the XML has "

@@ -3,7 +3,9 @@ harrier_module(core SOURCES
   data_type.cpp
   genetic_code.cpp
   patterns.cpp
+  process.cpp
   random.cpp
   special_functions.cpp
+  text.cpp
   tree.cpp)
 target_include_directories(harrier_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCG_INCLUDE_DIR})

@@ -23,7 +23,7 @@ harrier_module(io USES mcmc SOURCES
   logs/trace_format.cpp
   logs/tree_format.cpp
   newick.cpp
-  text.cpp
+  read_file.cpp
   xml/context.cpp
   xml/document.cpp
   xml/element.cpp

@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "io/beast_state_file.h"
-#include "io/text.h"
 #include "model/clock/discretized_clock.h"
 
 namespace harrier {

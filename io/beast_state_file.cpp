@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "io/limits.h"
-#include "io/text.h"
 
 namespace harrier {
 namespace {

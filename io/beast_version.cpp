@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "io/text.h"
+#include "core/text.h"
 
 namespace harrier {
 

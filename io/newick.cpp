@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "io/text.h"
+#include "core/text.h"
 
 namespace harrier {
 namespace {

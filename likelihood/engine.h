@@ -18,6 +18,9 @@ class Engine {
   /// Gives each task's log likelihood, which is -inf for impossible data and never NaN. A partition
   /// appears at most once in a call.
   virtual void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) = 0;
+
+  /// Lets a device get on with the tasks of the next evaluate() while the caller serves other engines. Optional.
+  virtual void begin(std::span<const Task> /*tasks*/) {}
 };
 
 }  // namespace harrier

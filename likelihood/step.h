@@ -71,6 +71,10 @@ struct Task {
   int operation_count;
   const Operation* operations;
   Process process;
+  /// The task's own number, and that of the last one that was accepted; 0 for none. They tell an engine which slots
+  /// will not be read again: the `previous` ones of a task that was accepted, or the destinations of any other.
+  std::uint64_t number = 0;
+  std::uint64_t last_accepted = 0;
 };
 
 }  // namespace harrier

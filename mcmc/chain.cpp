@@ -38,7 +38,7 @@ void Chain::step() {
   ++state_;
   move.seconds += std::chrono::duration<double>(Clock::now() - start).count();
 
-  if (audit_is_due()) posterior_.audit();
+  if (settings_.audits && audit_is_due()) posterior_.audit();
 }
 
 bool Chain::audit_is_due() const {

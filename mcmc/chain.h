@@ -14,6 +14,7 @@ struct ChainSettings {
   /// Operators are tuned, and their acceptance counted, from this state on.
   std::int64_t adaptation_start = 0;
   bool adapts = true;
+  bool audits = true;
 };
 
 /// A Metropolis-Hastings chain. Each step draws from its own random stream, so the chain is fixed by the seed, the

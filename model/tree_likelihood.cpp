@@ -100,8 +100,9 @@ bool TreeLikelihood::plan_part(Part& part, std::span<const int> nodes, Transacti
                         .category_rates = site_model.rates().data(),
                         .category_weights = site_model.weights().data(),
                         .invariant_likelihoods = part.invariant_likelihoods.data()};
-  tasks_.push_back(
-      {first_partition_ + static_cast<int>(&part - parts_.data()), size_of(nodes), part.operations.data(), process});
+  tasks_.push_back({first_partition_ + static_cast<int>(&part - parts_.data()), size_of(nodes), part.operations.data(),
+                    process, ++last_stamp_, part.task_number});
+  transaction.set(part.task_number, last_stamp_);
   return usable;
 }
 

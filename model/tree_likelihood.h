@@ -43,6 +43,7 @@ class TreeLikelihood final : public Term {
     std::vector<Operation> operations;
     std::vector<double> invariant_likelihoods;
     std::uint64_t stamp = 0;
+    std::uint64_t task_number = 0;
     double log_likelihood = 0;
   };
 

@@ -1,26 +1,35 @@
 find_package(GTest REQUIRED)
 
 # The GPU source built for the host, so that a machine without a GPU tests it.
-harrier_gpu_module(host)
+harrier_gpu_module(host32 host HARRIER_HOST_LANES=32)
+harrier_gpu_module(host64 host HARRIER_HOST_LANES=64)
+foreach(part driver module)
+  add_library(harrier_stand_in_${part} MODULE support/stand_ins/${part}.cpp)
+  target_include_directories(harrier_stand_in_${part} PRIVATE ${PROJECT_SOURCE_DIR})
+endforeach()
 
 add_executable(harrier_tests
+  app/choice_test.cpp
   app/commands_test.cpp
   core/sequences_test.cpp
   io/beast_state_test.cpp
   io/logs_test.cpp
   io/newick_test.cpp
   io/reader_test.cpp
+  likelihood/devices/grant_test.cpp
+  likelihood/devices/listing_test.cpp
   likelihood/engine_test.cpp
   likelihood/random_problem.cpp
   mcmc/chain_test.cpp
   mcmc/operators_test.cpp
   model/densities_test.cpp
   model/posterior_test.cpp
+  support/gpu_node.cpp
   support/harness.cpp)
 target_include_directories(harrier_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(harrier_tests PRIVATE harrier_app GTest::gmock GTest::gtest_main)
 target_compile_definitions(harrier_tests PRIVATE HARRIER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(harrier_tests harrier harrier_host)
+add_dependencies(harrier_tests harrier harrier_host32 harrier_host64 harrier_stand_in_driver harrier_stand_in_module)
 
 include(GoogleTest)
 gtest_discover_tests(harrier_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/text.h"
+#include "core/text.h"
 
 namespace harrier {
 namespace {

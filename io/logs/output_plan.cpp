@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
-#include "io/text.h"
+#include "core/text.h"
 
 namespace harrier {
 namespace {
@@ -31,7 +31,8 @@ fs::path OutputPlan::claim(const Destination& destination) try {
   // A file made on Windows may name a folder with backslashes.
   const std::size_t name_start = destination.path.find_last_of(options_.directory.empty() ? "/" : "/\\") + 1;
   const std::string name = destination.path.substr(name_start);
-  const fs::path directory = options_.directory.empty() ? destination.path.substr(0, name_start) : options_.directory;
+  const fs::path directory = options_.directory.empty() ? options_.base / destination.path.substr(0, name_start)
+                                                        : fs::path(options_.directory);
   fs::path path = directory / (options_.prefix + name);
   if (name.empty() || name == "." || name == ".." || fs::is_directory(path)) {
     refuse(destination, path, "is a directory. Give the name of a file");

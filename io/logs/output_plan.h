@@ -10,7 +10,8 @@
 namespace harrier {
 
 struct OutputOptions {
-  std::string directory;  ///< If set, every output goes here under its base name.
+  std::string directory;       ///< If set, every output goes here under its base name.
+  std::filesystem::path base;  ///< Otherwise relative paths start here.
   std::string prefix;
   bool overwrite = false;
 };

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "core/text.h"
 #include "io/logs/log_format.h"
-#include "io/text.h"
 
 namespace harrier {
 namespace {

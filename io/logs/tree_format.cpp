@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/text.h"
 #include "io/logs/log_format.h"
 #include "io/newick.h"
-#include "io/text.h"
 
 namespace harrier {
 namespace {

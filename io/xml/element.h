@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/text.h"
+#include "core/text.h"
 #include "io/xml/object.h"
 
 namespace harrier::xml {

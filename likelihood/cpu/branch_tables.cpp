@@ -30,6 +30,10 @@ BranchTables::BranchTables(const PartitionData& data)
   model_.process = process_.get();
 }
 
+std::size_t BranchTables::bytes() const {
+  return (model_.layout.size + kTablesPerOperation * table_size_ * batch_size_) * sizeof(double);
+}
+
 void BranchTables::set_process(const Process& process) {
   if (process.stamp == stamp_) return;
   pack_process(data_, process, model_.layout, process_.get());

@@ -21,6 +21,8 @@ class BranchTables {
   /// The most operations that have tables at one time.
   int batch_size() const { return batch_size_; }
 
+  std::size_t bytes() const;
+
   void set_process(const Process& process);
   /// Makes the tables of the operation at this position of the batch. Threads may make different positions.
   void make(int position, const Operation& operation, double* scratch);

@@ -11,22 +11,38 @@
 namespace harrier::cpu {
 namespace {
 
+constexpr int kGradesToBorrowFrom = 3;
 constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 
-}  // namespace
+struct Grade {
+  int number;
+  std::size_t bytes;
+};
 
-BufferPool::Buffer BufferPool::take(std::size_t bytes) {
-  // Sizes are m 2^e cache lines with m in 5 .. 8, so at most a fifth of a large buffer is wasted.
+/// Sizes are m 2^e cache lines with m in 5 .. 8, so at most a fifth of a large buffer is wasted.
+Grade grade_for(std::size_t bytes) {
   const std::size_t lines = std::max<std::size_t>((bytes + kCacheLine - 1) / kCacheLine, 8) - 1;
   const int shift = static_cast<int>(std::bit_width(lines)) - 3;
   const std::size_t multiple = (lines >> shift) + 1;
-  const int grade = 4 * shift + static_cast<int>(multiple) - 5;
+  return {4 * shift + static_cast<int>(multiple) - 5, (multiple << shift) * kCacheLine};
+}
+
+}  // namespace
+
+std::size_t BufferPool::size_for(std::size_t bytes) { return grade_for(bytes).bytes; }
+
+BufferPool::Buffer BufferPool::take(std::size_t bytes) {
+  const auto [grade, size] = grade_for(bytes);
   if (grade >= size_of(free_)) free_.resize(grade + 1);
-  if (free_[grade].empty()) return {carve((multiple << shift) * kCacheLine), grade};
-  const Buffer buffer{free_[grade].back(), grade};
-  free_[grade].pop_back();
-  return buffer;
+  // Taking a larger one keeps the pool from growing as the tree wanders and the sizes in demand shift.
+  for (int larger = grade; larger < std::min(grade + kGradesToBorrowFrom, size_of(free_)); ++larger) {
+    if (free_[larger].empty()) continue;
+    const Buffer buffer{free_[larger].back(), larger};
+    free_[larger].pop_back();
+    return buffer;
+  }
+  return {carve(size), grade};
 }
 
 void BufferPool::give_back(Buffer buffer) {

@@ -16,6 +16,9 @@ class BufferPool {
     int grade = 0;
   };
 
+  /// The size of the buffer that take() gives.
+  static std::size_t size_for(std::size_t bytes);
+
   Buffer take(std::size_t bytes);
   /// Does nothing with an empty buffer.
   void give_back(Buffer buffer);

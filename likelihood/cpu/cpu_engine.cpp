@@ -20,9 +20,6 @@ namespace {
 
 using cpu::kSumGroup;
 
-/// Larger blocks find more repeats; smaller ones keep the running vector in a faster cache.
-constexpr int kMaxBlockPatterns = 1024;
-
 /// While it lives, results too small for a normal double become 0. They lie 1e-300 below their vector's largest
 /// entry, arise all the time in very slow rate categories, and take a hundred cycles each on Intel CPUs.
 class FlushDenormals {
@@ -39,17 +36,29 @@ class FlushDenormals {
 struct CpuPartition {
   CpuPartition(const PartitionData& data, int threads)
       : tables(data), group_sums(divide_up(data.pattern_count, kSumGroup)) {
-    const std::int64_t groups = size_of(group_sums);
-    const std::int64_t count =
-        std::min<std::int64_t>(groups, round_up(divide_up(data.pattern_count, kMaxBlockPatterns), threads));
-    const auto start = [&](std::int64_t block) {
-      return std::min(data.pattern_count, static_cast<int>(groups * block / count) * kSumGroup);
-    };
-    blocks.reserve(count);
-    for (int block = 0; block < count; ++block)
-      blocks.emplace_back(data, start(block), start(block + 1) - start(block));
+    const std::vector<int> starts = cpu::block_starts(data.pattern_count, threads);
+    blocks.reserve(starts.size() - 1);
+    for (int block = 0; block + 1 < size_of(starts); ++block) {
+      blocks.emplace_back(data, starts[block], starts[block + 1] - starts[block]);
+    }
   }
 
+  /// Finds the slots that the fate of the last task has freed.
+  void start(const Task& task) {
+    std::swap(dead_slots, task.last_accepted == last_number ? replaced_slots : written_slots);
+    replaced_slots.clear();
+    written_slots.clear();
+    last_number = task.number;
+    for (const Operation& operation : std::span(task.operations, task.number == 0 ? 0 : task.operation_count - 1)) {
+      written_slots.push_back(operation.destination);
+      if (operation.previous != kNoSlot) replaced_slots.push_back(operation.previous);
+    }
+  }
+
+  std::uint64_t last_number = 0;
+  std::vector<int> written_slots;
+  std::vector<int> replaced_slots;
+  std::vector<int> dead_slots;
   cpu::BranchTables tables;
   std::vector<double> group_sums;
   std::vector<cpu::PatternBlock> blocks;
@@ -78,6 +87,7 @@ class CpuEngine final : public Engine {
     for (const Task& task : tasks) {
       cpu::BranchTables& tables = partitions_[task.partition].tables;
       tables.set_process(task.process);
+      partitions_[task.partition].start(task);
       rounds = std::max(rounds, divide_up(task.operation_count, tables.batch_size()));
     }
     if (workspaces_.size() == 1) {
@@ -128,6 +138,7 @@ class CpuEngine final : public Engine {
         CpuPartition& partition = partitions_[task.partition];
         for (int block = (worker + workers - partition.first_worker) % workers; block < size_of(partition.blocks);
              block += workers) {
+          if (round == 0) partition.blocks[block].release(partition.dead_slots, workspaces_[worker]);
           partition.blocks[block].run(batch(task, round), partition.tables, workspaces_[worker],
                                       partition.group_sums.data());
         }
@@ -157,15 +168,6 @@ int useful_cpu_threads(std::span<const PartitionData> partitions) {
     groups += divide_up(data.pattern_count, kSumGroup);
   }
   return std::max(1, static_cast<int>(std::min<double>(groups, products / kProductsPerThread)));
-}
-
-std::size_t cpu_memory_bound(std::span<const PartitionData> partitions) {
-  std::size_t bytes = 0;
-  for (const PartitionData& data : partitions) {
-    const std::size_t category_bytes = cpu::choose_kernels(data).stride * sizeof(double) + sizeof(std::int32_t);
-    bytes += category_bytes * data.category_count * data.pattern_count * data.slot_count;
-  }
-  return bytes;
 }
 
 }  // namespace harrier

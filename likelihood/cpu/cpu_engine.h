@@ -14,7 +14,4 @@ std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partition
 /// The most threads that these partitions can keep busy for longer than it takes to wake them.
 int useful_cpu_threads(std::span<const PartitionData> partitions);
 
-/// The bytes of vectors that the engine would hold if no sites repeated. Real data needs far fewer.
-std::size_t cpu_memory_bound(std::span<const PartitionData> partitions);
-
 }  // namespace harrier

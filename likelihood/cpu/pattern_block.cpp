@@ -6,6 +6,17 @@
 
 namespace harrier::cpu {
 
+std::vector<int> block_starts(int pattern_count, int threads) {
+  // Larger blocks find more repeats; smaller ones keep the running vector in a faster cache.
+  constexpr int kMaxBlockPatterns = 1024;
+  const std::int64_t groups = divide_up(pattern_count, kSumGroup);
+  const std::int64_t count =
+      std::min<std::int64_t>(groups, round_up(divide_up(pattern_count, kMaxBlockPatterns), threads));
+  std::vector<int> starts(count + 1, pattern_count);
+  for (int block = 0; block < count; ++block) starts[block] = static_cast<int>(groups * block / count) * kSumGroup;
+  return starts;
+}
+
 PatternBlock::PatternBlock(const PartitionData& data, int first_pattern, int pattern_count)
     : data_(data),
       first_pattern_(first_pattern),
@@ -19,15 +30,18 @@ PatternBlock::Child PatternBlock::child(const Operand& operand, Vectors tip_tabl
   return {tip_table, {tip, data_.tip_codes + tip * data_.pattern_count + first_pattern_, data_.code_count}};
 }
 
-void PatternBlock::run(std::span<const Operation> batch, BranchTables& tables, Workspace& workspace,
-                       double* group_sums) {
-  using Branch = BranchTables::Branch;
-  for (const Operation& operation : batch) {
-    if (operation.is_root()) continue;
-    const Slot stale = std::exchange(slots_[operation.destination], {});
+void PatternBlock::release(std::span<const int> slots, Workspace& workspace) {
+  for (const int slot : slots) {
+    const Slot stale = std::exchange(slots_[slot], {});
     workspace.pool.give_back(stale.buffer);
     class_store_.release(stale.classes);
   }
+}
+
+void PatternBlock::run(std::span<const Operation> batch, BranchTables& tables, Workspace& workspace,
+                       double* group_sums) {
+  using Branch = BranchTables::Branch;
+
   for (int position = 0; position < size_of(batch); ++position) {
     const Operation& operation = batch[position];
     const Child left = child(operation.left, tables.table(position, Branch::kLeftTip));
@@ -54,6 +68,7 @@ void PatternBlock::combine(const Operation& operation, Child left, Child right, 
   const std::size_t pair_count = static_cast<std::size_t>(left.grouping.count) * right.grouping.count;
   if (workspace.pair_table.size() < pair_count) workspace.pair_table.resize(pair_count);
 
+  release({&operation.destination, 1}, workspace);
   Slot& slot = slots_[operation.destination];
   SiteClasses* previous = operation.previous == kNoSlot ? nullptr : slots_[operation.previous].classes;
   slot.classes = class_store_.acquire(left.grouping, right.grouping, previous, workspace.pair_table.data());

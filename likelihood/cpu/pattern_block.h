@@ -16,10 +16,16 @@ struct alignas(64) Workspace {
   double* scratch = nullptr;
 };
 
+/// The first pattern of each block, and then the pattern count.
+std::vector<int> block_starts(int pattern_count, int threads);
+
 /// A run of patterns that one thread takes through a whole list of operations, while its vectors are in cache.
 class PatternBlock {
  public:
   PatternBlock(const PartitionData& data, int first_pattern, int pattern_count);
+
+  /// Gives back the memory of slots that will not be read again.
+  void release(std::span<const int> slots, Workspace& workspace);
 
   /// Runs a batch whose tables are made. If it holds the root, writes this block's part of `group_sums`.
   void run(std::span<const Operation> batch, BranchTables& tables, Workspace& workspace, double* group_sums);

@@ -1,50 +1,70 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
-
-#include "likelihood/engine.h"
 
 namespace harrier {
 
-struct GpuModule;
+/// Why something cannot be used, and what to do about it. Empty where all is well.
+struct Problem {
+  std::string cause{};
+  std::string cure{};
 
+  bool exists() const { return !cause.empty(); }
+  std::string text() const { return cure.empty() ? cause : cause + ". " + cure; }
+};
+
+enum class Grant {
+  kGranted,
+  kUnassigned,  ///< The scheduler does not say which GPU is this job's. Taken on request, never by `auto`.
+  kDenied,
+};
+
+/// The CPU, a GPU, or a MIG slice.
 struct Device {
-  std::string id{};  ///< "cpu", or a back end and its index such as "cuda:0".
+  std::string backend = "cpu";  ///< Or "cuda" or "hip".
+  std::string id{};             ///< "cpu", or "cuda:N" for the Nth of the grant. Outside the grant, the UUID.
   std::string name{};
+  std::string architecture{};  ///< Such as "AVX2", "sm_80" or "gfx906"; empty if unknown.
+  std::string uuid{};
+  int index = 0;       ///< Of the card on this node, as nvidia-smi numbers it.
+  int processors = 0;  ///< The cores that this job may use, or multiprocessors; 0 if unknown.
   std::size_t memory_bytes = 0;
-  int processors = 0;                 ///< The cores that this process may use, or a GPU's multiprocessors.
-  const GpuModule* module = nullptr;  ///< Null for the CPU.
-  int index = 0;
+  std::size_t used_bytes = 0;
+  int processes = 0;  ///< Those that compute on it now.
 
-  bool is_gpu() const { return module != nullptr; }
+  bool accessible = true;  ///< False where a cgroup or file permissions keep this process out.
+  bool divided = false;    ///< A card in MIG mode, of which only the slices compute.
+  std::string profile{};   ///< Of a slice, such as "1g.5gb".
+  std::string parent{};    ///< The UUID of a slice's card.
+  std::string instance{};  ///< A slice's GPU and compute instance, as "1/0".
+
+  Grant grant = Grant::kGranted;
+  Problem problem{};
+
+  bool is_gpu() const { return backend != "cpu"; }
+  bool is_slice() const { return !parent.empty(); }
+  bool is_usable() const { return grant != Grant::kDenied && !problem.exists(); }
+  std::size_t free_bytes() const { return memory_bytes - used_bytes; }
 };
 
-/// A kind of GPU: its devices, or why there are none.
+/// One vendor's GPUs, and whatever keeps this job from using any.
 struct Backend {
-  std::string name;
-  std::vector<Device> devices;
-  std::string problem;
-  const GpuModule* module = nullptr;  ///< Set if the engine was built, even where there is no device.
+  std::string name{};
+  std::vector<Device> devices{};
+  std::vector<Problem> problems{};
+  std::string engine{};  ///< What the module was built with and for.
+  std::string driver{};
+  std::string grant{};  ///< Where the grant was read.
+
+  /// Records a problem that affects all the devices.
+  void disable(const Problem& problem) {
+    problems.push_back(problem);
+    for (Device& device : devices) {
+      if (!device.problem.exists()) device.problem = problem;
+    }
+  }
 };
-
-Device cpu_device();
-std::vector<Backend> gpu_backends();
-
-/// The device for a request: "auto", "cpu", "gpu", an id, or a number in the listing. Throws InputError for a
-/// request that is none of these, and DeviceError for one that cannot be met.
-Device choose_device(std::string_view request, std::span<const PartitionData> partitions);
-
-/// The memory that an engine takes for its vectors. For the CPU it is an upper bound.
-std::size_t engine_memory(const Device& device, std::span<const PartitionData> partitions);
-
-/// The threads to use: as many as pay, within the cores and `limit`, if that is above 0.
-int choose_threads(const Device& device, std::span<const PartitionData> partitions, int limit);
-
-std::unique_ptr<Engine> make_engine(const Device& device, std::span<const PartitionData> partitions, int threads);
 
 }  // namespace harrier

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "likelihood/gpu/partition_state.h"
@@ -48,7 +49,7 @@ class DeviceEngine {
     four_state_tasks_.reserve(count);
   }
 
-  void evaluate(const Task* tasks, int count, double* log_likelihoods) {
+  void submit(const Task* tasks, int count) {
     check(HARRIER_GPU(SetDevice)(device_));
     four_state_tasks_.clear();
     for (const Task* task = tasks; task != tasks + count; ++task) {
@@ -63,6 +64,9 @@ class DeviceEngine {
       }
     }
     if (!four_state_tasks_.empty()) launch_four_state();
+  }
+
+  void collect(const Task* tasks, int count, double* log_likelihoods) {
     for (int index = 0; index < count; ++index) {
       const PartitionState& partition = plan_.partitions[tasks[index].partition];
       log_likelihoods[index] = 0;
@@ -122,8 +126,10 @@ class DeviceEngine {
 
   /// Polls for a result, and now and then asks whether the GPU has failed instead.
   double await(const volatile double& result) const {
+    constexpr unsigned kPollsBetweenYields = 1U << 16U;
     constexpr unsigned kPollsBetweenQueries = 1U << 18U;
     for (unsigned polls = 1; std::isnan(result); ++polls) {
+      if (polls % kPollsBetweenYields == 0) std::this_thread::yield();  // Several chains may share a core.
       if (polls % kPollsBetweenQueries != 0) continue;
       const auto status = HARRIER_GPU(StreamQuery)(stream_.get());
       if (status == HARRIER_GPU(ErrorNotReady)) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -9,8 +10,10 @@
 
 namespace harrier {
 
-/// Loads the module of a back end such as "cuda" from lib/harrier beside the program's bin folder. It stays
-/// loaded. Throws DeviceError with the reason if there is none.
+/// Where a module such as "cuda" lies: in lib/harrier, beside the program's bin folder.
+std::filesystem::path module_path(std::string_view name);
+
+/// Loads a back end's module, which stays loaded. Throws DeviceError with the reason if that fails.
 const GpuModule& load_gpu_module(std::string_view backend);
 
 /// An engine on one of the module's devices. Throws DeviceError if the device cannot take the partitions.

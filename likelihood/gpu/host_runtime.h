@@ -13,19 +13,8 @@ enum Error_t { Success, ErrorMemoryAllocation, ErrorInvalidConfiguration, ErrorN
 enum { StreamNonBlocking, MemcpyHostToDevice };
 using Stream_t = void*;
 
-struct DeviceProperties {
-  const char* name = "GPU source on the host";
-  std::size_t totalGlobalMem = std::size_t{8} << 30U;
-  int multiProcessorCount = 1;
-};
-
 inline const char* GetErrorString(Error_t status) {
   return status == ErrorMemoryAllocation ? "out of memory" : "invalid configuration";
-}
-
-inline Error_t DriverGetVersion(int* version) {
-  *version = 1;
-  return Success;
 }
 
 inline Error_t GetDeviceCount(int* count) {
@@ -33,13 +22,8 @@ inline Error_t GetDeviceCount(int* count) {
   return Success;
 }
 
-inline Error_t GetDeviceProperties(DeviceProperties* properties, int /*device*/) {
-  *properties = {};
-  return Success;
-}
-
 inline Error_t MemGetInfo(std::size_t* available, std::size_t* total) {
-  *available = *total = DeviceProperties().totalGlobalMem;
+  *available = *total = std::size_t{8} << 30U;
   return Success;
 }
 
@@ -62,6 +46,11 @@ inline Error_t HostGetDevicePointer(void** device, void* host, unsigned /*flags*
 
 inline Error_t MemcpyAsync(void* to, const void* from, std::size_t bytes, int /*kind*/, Stream_t /*stream*/) {
   std::memcpy(to, from, bytes);
+  return Success;
+}
+
+inline Error_t MemsetAsync(void* memory, int byte, std::size_t bytes, Stream_t /*stream*/) {
+  std::memset(memory, byte, bytes);
   return Success;
 }
 

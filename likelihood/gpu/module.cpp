@@ -1,7 +1,5 @@
 // The GPU module's only translation unit. nvcc, hipcc and the host compiler all build it; see runtime.h.
 
-#include <cstdio>
-
 #include "likelihood/gpu/device_engine.h"
 #include "likelihood/gpu/module_api.h"
 
@@ -23,23 +21,7 @@ const char* guarded(const Action& action) {
 
 const char* count_devices(int* count) {
   *count = 0;
-  return guarded([&] {
-    int driver = 0;
-    if (HARRIER_GPU(DriverGetVersion)(&driver) == HARRIER_GPU(Success) && driver == 0) {
-      throw std::runtime_error("this machine has no GPU driver; on a cluster, run on a GPU node");
-    }
-    check(HARRIER_GPU(GetDeviceCount)(count));
-  });
-}
-
-const char* describe_device(int device, GpuProperties* properties) {
-  return guarded([&] {
-    DeviceProperties found{};
-    check(HARRIER_GPU(GetDeviceProperties)(&found, device));
-    std::snprintf(properties->name, sizeof properties->name, "%s", found.name);
-    properties->memory_bytes = found.totalGlobalMem;
-    properties->multiprocessors = found.multiProcessorCount;
-  });
+  return guarded([&] { check(HARRIER_GPU(GetDeviceCount)(count)); });
 }
 
 std::size_t plan_memory(const PartitionData* partitions, int count) {
@@ -53,8 +35,12 @@ const char* create_engine(int device, const PartitionData* partitions, int count
   });
 }
 
-const char* evaluate(void* engine, const Task* tasks, int count, double* log_likelihoods) {
-  return guarded([&] { static_cast<DeviceEngine*>(engine)->evaluate(tasks, count, log_likelihoods); });
+const char* submit(void* engine, const Task* tasks, int count) {
+  return guarded([&] { static_cast<DeviceEngine*>(engine)->submit(tasks, count); });
+}
+
+const char* collect(void* engine, const Task* tasks, int count, double* log_likelihoods) {
+  return guarded([&] { static_cast<DeviceEngine*>(engine)->collect(tasks, count, log_likelihoods); });
 }
 
 void destroy_engine(void* engine) { delete static_cast<DeviceEngine*>(engine); }
@@ -64,8 +50,8 @@ void destroy_engine(void* engine) { delete static_cast<DeviceEngine*>(engine); }
 
 const harrier::GpuModule* harrier_gpu_module() {
   namespace gpu = harrier::gpu;
-  static constexpr harrier::GpuModule kModule{harrier::kGpuModuleVersion, gpu::count_devices, gpu::describe_device,
-                                              gpu::plan_memory,           gpu::create_engine, gpu::evaluate,
-                                              gpu::destroy_engine};
+  static constexpr harrier::GpuModule kModule{
+      harrier::kGpuModuleVersion, gpu::kToolkitVersion, HARRIER_ARCHITECTURES, gpu::count_devices, gpu::plan_memory,
+      gpu::create_engine,         gpu::submit,          gpu::collect,          gpu::destroy_engine};
   return &kModule;
 }

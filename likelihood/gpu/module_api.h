@@ -10,26 +10,21 @@
 namespace harrier {
 
 /// Raise this with any change to the table or to likelihood/step.h.
-inline constexpr int kGpuModuleVersion = 1;
-
-// NOLINTBEGIN(modernize-avoid-c-arrays)
-struct GpuProperties {
-  char name[256];
-  std::size_t memory_bytes;
-  int multiprocessors;
-};
-// NOLINTEND(modernize-avoid-c-arrays)
+inline constexpr int kGpuModuleVersion = 2;
 
 /// A function that can fail returns null for success, else a message that lasts until the thread's next call.
 struct GpuModule {
   int version;
+  int toolkit_version;        ///< 1000 major + 10 minor.
+  const char* architectures;  ///< Such as "80-real 90" or "gfx906 gfx90a".
+  /// Starts the runtime, but creates no context.
   const char* (*count_devices)(int* count);
-  /// Creates no context.
-  const char* (*describe_device)(int device, GpuProperties* properties);
   /// The device memory that an engine allocates. Needs no device.
   std::size_t (*plan_memory)(const PartitionData* partitions, int count);
   const char* (*create_engine)(int device, const PartitionData* partitions, int count, void** engine);
-  const char* (*evaluate)(void* engine, const Task* tasks, int count, double* log_likelihoods);
+  const char* (*submit)(void* engine, const Task* tasks, int count);
+  /// Waits for the tasks submitted last.
+  const char* (*collect)(void* engine, const Task* tasks, int count, double* log_likelihoods);
   void (*destroy_engine)(void* engine);
 };
 

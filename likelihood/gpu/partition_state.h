@@ -38,7 +38,8 @@ class PartitionState {
     const std::size_t per_operation =
         std::size_t{any_state::kTablesPerOperation} * data.category_count * data.code_count * layout.stride;
     batch_size_ = static_cast<int>(std::clamp<std::size_t>(kTableBudget / per_operation, 1, data.tip_count));
-    arguments_.tables = device.take<double>(per_operation * batch_size_);
+    table_values_ = per_operation * batch_size_;
+    arguments_.tables = device.take<double>(table_values_);
     arguments_.site_values = device.take<double>(category_rows);
     arguments_.site_exponents = device.take<std::int32_t>(category_rows);
     arguments_.columns = columns_that_fit(layout.stride);
@@ -74,6 +75,9 @@ class PartitionState {
     upload(partition.tips, tips.data(), tips.size(), stream);
     upload(partition.weights, weights.data(), padded, stream);
     upload(partition.invariant_classes, classes.data(), padded, stream);
+    // Products read the tables' padding rows, which no kernel writes.
+    if (table_values_ > 0)
+      check(HARRIER_GPU(MemsetAsync)(arguments_.tables, 0, table_values_ * sizeof(double), stream));
     check(HARRIER_GPU(StreamSynchronize)(stream));
   }
 
@@ -113,6 +117,7 @@ class PartitionState {
   any_state::Arguments arguments_{};
   std::uint64_t stamp_ = 0;
   int batch_size_ = 0;
+  std::size_t table_values_ = 0;
   double* host_process_ = nullptr;
   double* host_sums_ = nullptr;
   Operation* host_operations_ = nullptr;

@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <string>
 
-#if defined(__HIP__)
+#if defined(HARRIER_HIP)
 #include <hip/hip_runtime.h>
 #define HARRIER_GPU(name) hip##name
 #elif defined(__CUDACC__)
@@ -33,8 +33,15 @@
 #define HARRIER_UNROLL _Pragma("unroll")
 #endif
 
+// The HIP module takes the portable paths even where a test builds it for an NVIDIA card.
+#if defined(__CUDA_ARCH__) && !defined(HARRIER_HIP)
+#define HARRIER_NVIDIA_ARCH __CUDA_ARCH__
+#else
+#define HARRIER_NVIDIA_ARCH 0
+#endif
+
 // Lets a kernel point into its arguments without each thread copying them.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 && CUDART_VERSION >= 11070
+#if HARRIER_NVIDIA_ARCH >= 700 && CUDART_VERSION >= 11070
 #define HARRIER_IN_PLACE __grid_constant__
 #else
 #define HARRIER_IN_PLACE
@@ -50,30 +57,39 @@ struct Grid {
   int z = 1;
 };
 
-#if defined(__HIP__)
-using DeviceProperties = hipDeviceProp_t;
+#if defined(HARRIER_HIP)
+inline constexpr int kToolkitVersion = 1000 * HIP_VERSION_MAJOR + 10 * HIP_VERSION_MINOR;
 inline auto allocate_mapped(void** memory, std::size_t bytes) {
   return hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocCoherent);
 }
 inline auto free_mapped(void* memory) { return hipHostFree(memory); }
 #elif defined(__CUDACC__)
-using DeviceProperties = cudaDeviceProp;
+inline constexpr int kToolkitVersion = CUDART_VERSION;
 inline auto allocate_mapped(void** memory, std::size_t bytes) {
   return cudaHostAlloc(memory, bytes, cudaHostAllocMapped);
 }
 inline auto free_mapped(void* memory) { return cudaFreeHost(memory); }
 #else
-using DeviceProperties = host::DeviceProperties;
+inline constexpr int kToolkitVersion = 0;
 inline auto allocate_mapped(void** memory, std::size_t bytes) { return host::Malloc(memory, bytes); }
 inline auto free_mapped(void* memory) { return host::Free(memory); }
 #endif
 
 using Stream = HARRIER_GPU(Stream_t);
 
+/// CUDA and HIP number these errors alike.
+inline const char* remedy_for(int error) {
+  if (error == 46) return ". Another process holds the card in exclusive mode; wait for it, or choose another card";
+  if (error == 209) return ". Build Harrier for this card's architecture; see docs/building.md";
+  if (error == 35 || error == 222) return ". Update the driver, or build Harrier with a toolkit no newer than it";
+  return "";
+}
+
 inline void check(HARRIER_GPU(Error_t) status) {
   if (status == HARRIER_GPU(Success)) return;
-  throw std::runtime_error(std::string(HARRIER_GPU(GetErrorString)(status)) + " (error " +
-                           std::to_string(static_cast<int>(status)) + ")");
+  const int code = static_cast<int>(status);
+  throw std::runtime_error(std::string(HARRIER_GPU(GetErrorString)(status)) + " (error " + std::to_string(code) + ")" +
+                           remedy_for(code));
 }
 
 #ifdef HARRIER_GPU_ON_HOST
@@ -84,9 +100,14 @@ inline thread_local int current_block_threads;
 inline Grid block_index() { return current_block; }
 inline int block_threads() { return current_block_threads; }
 
+/// Runs whole warps of HARRIER_HOST_LANES threads, last first, so that a kernel which counts on their order or
+/// their width goes wrong.
 template <typename Phase>
 void each_thread(const Phase& phase) {
-  for (int thread = 0; thread < block_threads(); ++thread) phase(thread);
+  constexpr int kLanes = HARRIER_HOST_LANES;
+  for (int first = (block_threads() - 1) / kLanes * kLanes; first >= 0; first -= kLanes) {
+    for (int thread = first; thread < first + kLanes && thread < block_threads(); ++thread) phase(thread);
+  }
 }
 
 /// What a thread keeps in registers from one phase to the next.

@@ -33,7 +33,7 @@ using BandShare = double[2][kTile / 8][2];
 
 /// `band` points to the first row of the band, in a matrix stored by columns. `x` is 0 in its padding rows.
 HARRIER_DEVICE void multiply_band(const double* band, int states, int stride, Columns x, int lane, BandShare& sums) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#if HARRIER_NVIDIA_ARCH >= 800
   constexpr int kAhead = 16;
   for (int first = lane % 4; first - lane % 4 < states; first += kAhead) {
     double entries[kAhead / 4][2];

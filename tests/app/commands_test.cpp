@@ -113,7 +113,7 @@ TEST_F(Commands, AFullDiskIsExit1AndLeavesWholeRows) {
 TEST_F(Commands, CheckAndEvaluateWriteNothing) {
   EXPECT_THAT(shell("harrier check a.xml").out,
               testing::AllOf(has("17 taxa, 1485 sites, 138 patterns"), has("kappa: lognormal(mu 1, sigma 1.25)"),
-                             has("cpu: at most")));
+                             testing::ContainsRegex("cpu: [0-9]+ MiB of")));
   EXPECT_THAT(shell("harrier evaluate a.xml").out, has("\nkappa\t2.0\n"));
   EXPECT_THAT(shell("harrier evaluate a.xml --sample-prior").out, has("\nlikelihood\t0.0\n"));
   EXPECT_THAT(shell("harrier devices --json").out, has(R"("id": "cpu")"));

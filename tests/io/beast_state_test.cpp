@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "core/error.h"
-#include "io/text.h"
+#include "core/text.h"
 #include "support/harness.h"
 
 namespace harrier::test {

@@ -1,5 +1,5 @@
-// One suite for every engine: the CPU on each instruction set that this machine has, the GPU source on the host,
-// and a real GPU if there is one.
+// One suite for every engine: the CPU on each instruction set that this machine has, the GPU source on the host
+// at both warp widths, and a real GPU if there is one.
 
 #include <gtest/gtest.h>
 #include <hwy/detect_targets.h>
@@ -23,7 +23,7 @@ struct EngineKind {
 };
 
 std::vector<EngineKind> engine_kinds() {
-  std::vector<EngineKind> kinds{{"host", 0}, {"cuda", 0}};
+  std::vector<EngineKind> kinds{{"host32", 0}, {"host64", 0}, {"cuda", 0}, {"hip_on_cuda", 0}, {"hip", 0}};
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
     kinds.push_back({hwy::TargetName(target), target});
   return kinds;
@@ -53,7 +53,7 @@ class Engines : public testing::TestWithParam<EngineKind> {
       int count = 0;
       if (const char* failure = module_->count_devices(&count)) throw DeviceError(failure);
     } catch (const DeviceError& error) {
-      ASSERT_NE(GetParam().name, "host") << error.what();
+      ASSERT_FALSE(GetParam().name.starts_with("host")) << error.what();
       GTEST_SKIP() << error.what();
     }
   }

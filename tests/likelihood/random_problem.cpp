@@ -164,12 +164,16 @@ Task RandomProblem::plan() {
     operations_.push_back(
         {operand(tree_.children(node)[0]), operand(tree_.children(node)[1]), lengths[node], slots_[node], previous});
   }
+  const std::uint64_t last_accepted = task_number_;
+  transaction_.set(task_number_, ++last_stamp_);
   return {partition_,
           size_of(operations_),
           operations_.data(),
           {stamp_, eigensystem_.values.data(), eigensystem_.imaginary.data(), eigensystem_.vectors.data(),
            eigensystem_.inverse.data(), frequencies_.data(), rates.data(), category_weights_.data(),
-           invariant_likelihoods.data()}};
+           invariant_likelihoods.data()},
+          task_number_,
+          last_accepted};
 }
 
 }  // namespace harrier::test

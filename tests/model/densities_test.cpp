@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "io/text.h"
+#include "core/text.h"
 #include "likelihood/reference/reference_engine.h"
 #include "support/harness.h"
 

@@ -7,7 +7,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "io/text.h"
+#include "core/text.h"
+#include "io/read_file.h"
 #include "likelihood/cpu/cpu_engine.h"
 
 namespace harrier::test {

@@ -10,9 +10,6 @@ namespace harrier {
 
 inline constexpr std::string_view kWhitespace = " \t\r\n";
 
-/// The contents of a file, plain or gzipped. Throws InputError.
-std::string read_file(const std::string& path);
-
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 /// The non-empty pieces between any of the separators.
@@ -25,6 +22,10 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 
 /// The shortest text that reads back as `value`, with the decimal point by which Tracer knows a real column.
 std::string format_number(double value);
+/// Such as "512 MiB" or "4.3 GiB".
+std::string format_bytes(std::size_t bytes);
+/// Such as "42 s", "3 h 05 min" or "12 d 4 h".
+std::string format_duration(double seconds);
 
 /// `text` on one line: each control character becomes a space.
 std::string one_line(std::string_view text);

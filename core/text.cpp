@@ -1,37 +1,12 @@
-#include "io/text.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstring>
-#include <memory>
-
-#include "core/error.h"
-#include "io/limits.h"
 
 namespace harrier {
-
-std::string read_file(const std::string& path) {
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) throw InputError(fmt::format("{}: cannot be opened: {}", path, std::strerror(errno)));
-  std::string text;
-  std::vector<char> chunk(1U << 20U);
-  for (int count = 0; (count = gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
-    if (text.size() + count > limits::kFileBytes) {
-      throw InputError(fmt::format("{}: is larger than the limit of {} GiB", path, limits::kFileBytes >> 30U));
-    }
-    text.append(chunk.data(), count);
-  }
-  int status = Z_OK;
-  const char* reason = gzerror(file.get(), &status);
-  if (status == Z_ERRNO) throw InputError(reason);
-  if (status != Z_OK) throw InputError(fmt::format("{}. The file is damaged or cut off; copy it again", reason));
-  return text;
-}
 
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(kWhitespace)));
@@ -65,7 +40,7 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   const std::optional<double> value = parse_number(text);
-  if (!value || *value != std::floor(*value) || std::abs(*value) > limits::kStates) return std::nullopt;
+  if (!value || *value != std::floor(*value) || std::abs(*value) > 0x1p53) return std::nullopt;
   return static_cast<std::int64_t>(*value);
 }
 
@@ -77,6 +52,21 @@ std::string format_number(double value) {
   if (exponent != std::string::npos) text[exponent] = 'E';
   if (text.find('.') == std::string::npos) text.insert(std::min(exponent, text.size()), ".0");
   return text;
+}
+
+std::string format_bytes(std::size_t bytes) {
+  const double mebibytes = std::ldexp(static_cast<double>(bytes), -20);
+  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", std::ceil(mebibytes))
+                          : fmt::format("{:.1f} GiB", mebibytes / 1024);
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
+  const auto whole = static_cast<std::int64_t>(std::min(seconds, 1e15));
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  if (whole < 86400) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+  return fmt::format("{} d {} h", whole / 86400, whole / 3600 % 24);
 }
 
 std::string one_line(std::string_view text) {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace harrier {
+
+struct DeviceRecord {
+  std::string id;
+  std::string name;
+  std::string uuid;
+  std::string architecture;  ///< The CPU's instruction set, or the GPU's architecture.
+  int multiprocessors;       ///< They decide a GPU's share of the patterns. 0 for the CPU.
+};
+
+struct AssignmentRecord {
+  std::string likelihood;
+  std::vector<DeviceRecord> devices;
+  int threads;
+};
+
+/// Where each tree likelihood ran, as files record it.
+using PlacementRecord = std::vector<AssignmentRecord>;
+
+}  // namespace harrier
