@@ -6,6 +6,7 @@ option(HARRIER_WERROR "Treat warnings as errors" OFF)
 option(HARRIER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(HARRIER_CUDA "Build the CUDA engine if there is a toolkit" ON)
 option(HARRIER_HIP "Build the HIP engine if there is a hipcc" ON)
+option(HARRIER_MPI "Build the MPI module if there is an MPI library" ON)
 set(HARRIER_HIP_ARCHITECTURES "gfx906;gfx90a" CACHE STRING "The AMD GPUs to build the HIP engine for")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -59,13 +59,6 @@ class Contest {
   Choice choice_{{}, {"Timed for --device auto:"}};
 };
 
-std::vector<Device> granted_gpus(Inventory& inventory) {
-  std::vector<Device> gpus = inventory.devices();
-  std::erase_if(gpus, [](const Device& d) { return !d.is_gpu() || !d.is_usable() || d.grant != Grant::kGranted; });
-  sort_by_preference(gpus);
-  return gpus;
-}
-
 /// Tries more threads than the guess, and failing that fewer, for as long as it helps.
 void vary_threads(Contest& contest, const Device& cpu, int guess, int limit) {
   int threads = guess;
@@ -93,6 +86,13 @@ void set_light_likelihoods_apart(Contest& contest, const Workload& workload, con
 }
 
 }  // namespace
+
+std::vector<Device> granted_gpus(Inventory& inventory) {
+  std::vector<Device> gpus = inventory.devices();
+  std::erase_if(gpus, [](const Device& d) { return !d.is_gpu() || !d.is_usable() || d.grant != Grant::kGranted; });
+  sort_by_preference(gpus);
+  return gpus;
+}
 
 Choice choose_automatically(Session& session, const Placement& fixed, Inventory& inventory, int thread_limit,
                             std::int64_t states) {

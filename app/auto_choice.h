@@ -4,6 +4,9 @@
 
 namespace harrier {
 
+/// The usable GPUs of the grant, the best first.
+std::vector<Device> granted_gpus(Inventory& inventory);
+
 /// Fills the assignments that have no devices with whatever proves fastest on this analysis: the CPU with some
 /// number of threads, a granted GPU, or either with the light likelihoods left to one thread. A device that fails
 /// is passed over, with the reason.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
+#include "app/beast_settings.h"
 #include "app/console.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -26,6 +26,17 @@ constexpr std::array kFlags = std::to_array<Flag>({
     {"load_state", true, "--load-state"},
     {"version v", false, "--version"},
     {"help h", false, "--help"},
+    {"save_time", true, "--max-time"},
+    {"save_every", true, ""},
+    {"save_at", true, ""},
+    {"save_state", true, ""},
+    {"save_stem", true, ""},
+    {"mpi", false, ""},
+    {"mc3_chains", true, ""},
+    {"mc3_delta", true, ""},
+    {"mc3_temperatures", true, ""},
+    {"mc3_swap", true, ""},
+    {"mc3_scheme", true, ""},
     {"working wd", false, ""},
     {"threads nt", true, ""},
     {"adaptation_off", false, ""},
@@ -60,53 +71,11 @@ bool lists(std::string_view names, std::string_view name) {
   return std::count(words.begin(), words.end(), name) > 0;
 }
 
-/// The flags that act together, by their long names.
-class Settings {
- public:
-  void set(std::string_view name, const std::string& value) { values_[std::string(name)] = value; }
-  bool has(const std::string& name) const { return values_.contains(name); }
-
-  void apply(Options& options) const {
-    options.work_beside_analysis = has("working");
-    options.adapts = !has("adaptation_off");
-    if (has("adaptation_target")) {
-      options.target_acceptance = parse_number(values_.at("adaptation_target")).value_or(0);
-      if (options.target_acceptance <= 0 || options.target_acceptance >= 1) {
-        throw InputError("-adaptation_target must lie between 0 and 1");
-      }
-    }
-    // BEAST takes these as preferences, of which the GPU's wins.
-    if (has("beagle_cpu") || has("beagle_sse")) options.device = "cpu";
-    if (has("beagle_gpu")) options.device = "gpu";
-    if (has("beagle_cuda")) options.device = "cuda";
-    if (has("beagle_order")) options.beagle_order = values_.at("beagle_order");
-    options.beagle_instances = std::max(1, count("beagle_instances"));
-    // BEAST's threads and BEAGLE's are separate pools. Each means "automatic" by -1, and "none" by 0.
-    const int per_instance = has("beagle_threading_off") ? 1 : count("beagle_threads");
-    if (count("threads") >= 0 || count("beagle_threads") >= 0) {
-      options.threads = std::max({1, count("threads"), per_instance * (has("threads") ? 1 : options.beagle_instances)});
-    }
-  }
-
- private:
-  /// -1 if it is absent.
-  int count(const std::string& name) const {
-    if (!has(name)) return -1;
-    const std::int64_t value = parse_integer(values_.at(name)).value_or(-2);
-    if (value < -1 || value > 1 << 14) {
-      throw InputError(fmt::format("-{}: {} is not a possible count", name, in_quotes(values_.at(name))));
-    }
-    return static_cast<int>(value);
-  }
-
-  std::map<std::string, std::string> values_;
-};
-
 }  // namespace
 
 std::vector<std::string> translate_beast_flags(const std::vector<std::string>& arguments, Options& options) {
   std::vector<std::string> native;
-  Settings settings;
+  BeastSettings settings;
   for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
     const std::string& spelling = *argument;
     const bool is_flag = spelling.starts_with('-') && spelling != "--threads";
@@ -132,7 +101,7 @@ std::vector<std::string> translate_beast_flags(const std::vector<std::string>& a
   settings.apply(options);
   if (settings.has("beagle_info")) return {"devices"};
   if (std::count(native.begin(), native.end(), "--version") > 0) return {"--version"};
-  if (!native.empty() && !lists("run check evaluate compare devices --help", native[0]))
+  if (!native.empty() && !lists("run check evaluate compare devices gpu-sensor --help", native[0]))
     native.insert(native.begin(), "run");
   return native;
 }

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "app/options.h"
+#include "app/outcome.h"
 
 namespace harrier {
 
 // One file each. They report failure by throwing the errors of core/error.h.
-void run_command(const Options& options);
+Outcome run_command(Options options);
 void check_command(const Options& options);
 void evaluate_command(const Options& options);
 void compare_command(const Options& options);
 void devices_command(const Options& options);
+void gpu_sensor_command(const Options& options);
 
 }  // namespace harrier

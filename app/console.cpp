@@ -27,10 +27,18 @@ void print_notice(std::string_view message) {
   std::fputs(fmt::format("harrier: notice: {}\n", message).c_str(), stderr);
 }
 
-Progress::Progress(std::int64_t first_state, std::int64_t last_state)
+void print_error(std::string_view message) {
+  std::fflush(stdout);
+  if (!message.empty()) std::fputs(fmt::format("harrier: error: {}\n", message).c_str(), stderr);
+}
+
+void print_comment(std::string_view line) { write_to_screen(fmt::format("# {}\n", line)); }
+
+Progress::Progress(std::int64_t first_state, std::int64_t last_state, bool is_shown)
     : first_state_(first_state),
       last_state_(last_state),
-      on_terminal_(isatty(STDOUT_FILENO) != 0),
+      is_shown_(is_shown),
+      on_terminal_(is_shown && isatty(STDOUT_FILENO) != 0),
       next_report_(start_ + (on_terminal_ ? 250ms : 10s)) {}
 
 Progress::~Progress() {
@@ -38,6 +46,7 @@ Progress::~Progress() {
 }
 
 void Progress::print(std::string_view lines) {
+  if (!is_shown_) return;
   write_to_screen(on_terminal_ ? fmt::format("{}{}{}", kEraseLine, lines, status_) : std::string(lines));
 }
 

@@ -1,43 +1,34 @@
 #include <csignal>
 #include <cstdio>
-#include <new>
 
 #include "app/commands.h"
+#include "app/console.h"
 #include "core/error.h"
 
+namespace harrier {
 namespace {
 
-enum ExitCode { kFinished = 0, kFailed = 1, kBadInput = 2, kNoDevice = 3 };
-
-int fail(ExitCode code, const char* message) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "harrier: error: %s\n", message);
-  return code;
+Outcome dispatch(int argc, char** argv) try {
+  const Options options = parse_options(argc, argv);
+  if (options.command == Command::kRun) return run_command(options);
+  if (options.command == Command::kCheck) check_command(options);
+  if (options.command == Command::kEvaluate) evaluate_command(options);
+  if (options.command == Command::kCompare) compare_command(options);
+  if (options.command == Command::kDevices) devices_command(options);
+  if (options.command == Command::kGpuSensor) gpu_sensor_command(options);
+  if (std::fflush(stdout) != 0) throw RunError("the output cannot be written");
+  return {};
+} catch (const std::exception&) {
+  return Outcome::of_exception();
 }
 
 }  // namespace
+}  // namespace harrier
 
 int main(int argc, char** argv) {
-  using harrier::Command;
   // A file-size limit should be a write error like a full disk, and not a silent death.
   std::signal(SIGXFSZ, SIG_IGN);
-  try {
-    const harrier::Options options = harrier::parse_options(argc, argv);
-    if (options.command == Command::kRun) harrier::run_command(options);
-    if (options.command == Command::kCheck) harrier::check_command(options);
-    if (options.command == Command::kEvaluate) harrier::evaluate_command(options);
-    if (options.command == Command::kCompare) harrier::compare_command(options);
-    if (options.command == Command::kDevices) harrier::devices_command(options);
-    if (options.command != Command::kRun && std::fflush(stdout) != 0)
-      return fail(kFailed, "the output cannot be written");
-    return kFinished;
-  } catch (const harrier::InputError& error) {
-    return fail(kBadInput, error.what());
-  } catch (const harrier::DeviceError& error) {
-    return fail(kNoDevice, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(kFailed, "out of memory. `harrier check` shows how much the analysis may need");
-  } catch (const std::exception& error) {
-    return fail(kFailed, error.what());
-  }
+  const harrier::Outcome outcome = harrier::dispatch(argc, argv);
+  harrier::print_error(outcome.error);
+  return outcome.exit_code;
 }

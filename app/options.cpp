@@ -64,6 +64,14 @@ void add_device_options(CLI::App& command, Options& options) {
       ->allow_extra_args(false);
 }
 
+void add_run_options(CLI::App& command, Options& options) {
+  command.add_flag("--resume", options.resume, "Continue from the checkpoint if there is one, and otherwise start");
+  add_duration(command, "--max-time", options.max_seconds, "Stop with a checkpoint after 300s, 90m, 47h or 47:30:00");
+  add_duration(command, "--checkpoint-every", options.checkpoint_seconds,
+               "The time between checkpoints (default: 60s)");
+  add_count(command, "--chains", options.chains, 1, limits::kChains, "Run N replicates, with their own seeds and logs");
+}
+
 void add_analysis_options(CLI::App& command, Options& options) {
   command.add_option("analysis", options.analysis_file, "A BEAST 1.x or X file, plain or gzipped")
       ->required()
@@ -110,6 +118,7 @@ Options parse_options(int argc, const char* const* argv) {
         &add_command(Command::kEvaluate, "evaluate", "Print the first file log's row for the start state")}) {
     add_device_options(*command, options);
     add_analysis_options(*command, options);
+    add_run_options(*command, options);
   }
   CLI::App& compare =
       add_command(Command::kCompare, "compare", "Compare the devices' results and speed on an analysis");
@@ -121,12 +130,19 @@ Options parse_options(int argc, const char* const* argv) {
   CLI::App& devices = add_command(Command::kDevices, "devices", "List devices, and say why any is unavailable");
   devices.add_flag("--json", options.json, "Print JSON");
   devices.add_flag("--test", options.test, "Check each of this job's devices against the reference engine");
+  add_command(Command::kGpuSensor, "gpu-sensor", "Be a Grid Engine load sensor that counts free GPUs and MIG slices")
+      .add_option("--host", options.sensor_host, "This node's name in Grid Engine (default: its host name)");
   app.footer("BEAST's own flags work too, as in: harrier -beagle_GPU -seed 1 -overwrite A.xml");
 
   std::vector<std::string> arguments = translate_beast_flags({argv + 1, argv + argc}, options);
   std::reverse(arguments.begin(), arguments.end());
   try {
     app.parse(arguments);
+    const CLI::Option* seed = app.get_subcommands()[0]->get_option_no_throw("--seed");
+    options.has_seed = seed != nullptr && seed->count() > 0;
+    if (options.chains > 1 && options.is_heated()) {
+      throw InputError("--chains cannot be combined with heated chains. Run each set as a job of its own");
+    }
   } catch (const CLI::Success& request) {
     app.exit(request);
     options.command = Command::kNone;

@@ -1,97 +1,143 @@
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
-#include <csignal>
-#include <deque>
+#include <nlohmann/json.hpp>
 
-#include "app/chain_run.h"
-#include "app/choice.h"
+#include "app/chains/spread.h"
 #include "app/commands.h"
-#include "app/memory.h"
-#include "app/session.h"
-#include "core/error.h"
-#include "core/stopwatch.h"
+#include "app/stop_request.h"
 #include "core/text.h"
-#include "io/logs/run_report.h"
+#include "io/limits.h"
+#include "likelihood/devices/selection.h"
 
 namespace harrier {
 namespace {
 
-/// A.xml and A.xml.gz both give A.run.json.
-std::string report_name(const std::string& analysis_file) {
-  std::filesystem::path name = std::filesystem::path(analysis_file).filename();
-  for (const char* extension : {".gz", ".xml"}) {
-    if (name.extension() == extension) name = name.stem();
-  }
-  return name.string() + ".run.json";
+int chain_count(const Options& options) {
+  return options.is_heated() ? size_of(options.tempering.powers) : options.chains;
 }
 
-void run_chains(std::deque<ChainRun>& runs, std::unique_ptr<Posterior> posterior, Session& session,
-                const Options& options, const Placement& placement, Engine* engine) {
-  std::vector<std::string> comments{
-      "Harrier " HARRIER_VERSION,
-      fmt::format("Generated {:%Y-%m-%d %H:%M:%S} UTC [seed={}]", fmt::gmtime(std::time(nullptr)), options.seed),
-      options.command_line};
-  for (const std::string& line : describe_placement(session, placement)) comments.push_back(line);
-  for (const std::string& comment : comments) std::puts(("# " + comment).c_str());
+/// A replicate is the run that its seed would give alone. The seeds step as in BEAST's MPI mode.
+Options options_of_chain(Options options, int index) {
+  if (options.chains == 1) return options;
+  options.seed = (options.seed + std::uint64_t{1'000'000} * index) % limits::kStates;
+  options.output.tag = fmt::format("chain{}", index + 1);
+  return options;
+}
 
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    if (index > 0) posterior = session.start(runs[index].spec(), engine);
-    // Seeds end at 2^53, so the bits above give each chain streams of its own.
-    runs[index].run(*posterior, options.seed + (index << 53U), index == 0 ? session.first_state() : 0, comments);
+/// Makes this rank's chains, of which chain k is on rank k mod the number of ranks. Writes nothing.
+std::optional<Outcome> prepare_chains(const Options& options, Inputs& inputs, World& world, const Stopwatch& stopwatch,
+                                      std::deque<ChainRun>& runs) {
+  const auto open = [&] {
+    inputs = Inputs::read(options);
+    for (int index = world.rank(); index < chain_count(options); index += world.size()) {
+      runs.emplace_back(options_of_chain(options, index), inputs, options.is_heated() ? index : 0, index == 0,
+                        stopwatch);
+    }
+  };
+  if (std::optional<Outcome> failure = world.first_failure(open)) return failure;
+  if (options.is_heated()) {
+    const bool has_it = world.rank() == 0 && runs[0].resumed();
+    const std::string text = world.all_gather(has_it ? format_checkpoint(*runs[0].resumed()) : "")[0];
+    for (ChainRun& run : runs) {
+      if (!text.empty()) run.resumed() = parse_checkpoint(text, "the checkpoint");
+    }
   }
+  return world.first_failure([&] {
+    for (ChainRun& run : runs) run.prepare();
+    place_chains(runs, world);
+  });
+}
+
+std::vector<Outcome> execute_chains(const Options& options, std::deque<ChainRun>& runs, World& world) {
+  if (chain_count(options) == 1 && world.size() == 1) {
+    pin_gpus(devices_of(runs[0].placement()));
+    return {runs[0].execute(Team())};
+  }
+  std::vector<TeamMember> members;
+  for (ChainRun& run : runs) {
+    const std::vector<Device> devices = devices_of(run.placement());
+    std::string gpus;
+    for (const Device& device : devices) gpus += device.is_gpu() ? device.id + "," : "";
+    members.push_back({world.rank() + world.size() * size_of(members), gpus, [devices] { pin_gpus(devices); },
+                       [&run](const Team& team) { return run.execute(team); }});
+  }
+  return run_team(members, chain_count(options), world);
+}
+
+/// A refusal counts before a failure, since the other chains fail by giving up; and a failure counts before a stop.
+Outcome combine(const std::vector<Outcome>& outcomes) {
+  Outcome all;
+  for (const int code : {kStopped, kFailed, kNoDevice, kBadInput}) {
+    for (const Outcome& outcome : outcomes) all.exit_code = outcome.exit_code == code ? code : all.exit_code;
+  }
+  for (int index = 0; index < size_of(outcomes); ++index) {
+    const std::string& error = outcomes[index].error;
+    if (all.error.find(error) != std::string::npos) continue;
+    all.error += (all.error.empty() ? "" : "\n") +
+                 (outcomes.size() == 1 ? error : fmt::format("chain {}: {}", index + 1, error));
+  }
+  return all;
+}
+
+void print_summary(const Options& options, const std::vector<Outcome>& outcomes, int exit_code) {
+  std::string text = "\n";
+  for (int index = 0; index < size_of(outcomes); ++index) {
+    if (outcomes.size() > 1) text += fmt::format("Chain {}: ", index + 1);
+    if (outcomes[index].report.empty()) {
+      text += "The run has finished already. A larger --chain-length would extend it.\n";
+      continue;
+    }
+    const nlohmann::json report = nlohmann::json::parse(outcomes[index].report);
+    text += fmt::format("{} states in {} ({:.0f} states/s) on {}\n", report["states"].get<std::int64_t>(),
+                        format_duration(report["sampling_seconds"]), report["states_per_second"].get<double>(),
+                        report["device"].get<std::string>());
+    if (index + 1 == size_of(outcomes) && report.contains("swaps_proposed")) {
+      text += fmt::format("{} of {} swaps were accepted\n", report["swaps_accepted"].dump(),
+                          report["swaps_proposed"].dump());
+    }
+  }
+  text += fmt::format("Report: {}\n", own_file(options, ".run.json").string());
+  if (exit_code == kStopped) text += "Stopped early, with a checkpoint. Run it again with --resume.\n";
+  std::fputs(text.c_str(), stdout);
+}
+
+Outcome conclude(const Options& options, const std::vector<Outcome>& outcomes) {
+  Outcome all = combine(outcomes);
+  std::vector<std::string> reports;
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.report.empty()) reports.push_back(outcome.report);
+  }
+  try {
+    if (options.chains > 1 && !reports.empty()) {
+      ReportFile file(own_file(options, ".run.json"));
+      file.create();
+      file.write(combine_reports(reports));
+    }
+  } catch (const std::runtime_error& error) {
+    print_notice(error.what());  // Each chain's own report says the same.
+  }
+  if (all.exit_code == kFinished || all.exit_code == kStopped) print_summary(options, outcomes, all.exit_code);
+  return all;
 }
 
 }  // namespace
 
-void run_command(const Options& options) {
+Outcome run_command(Options options) {
   const Stopwatch stopwatch;
-  // If whatever reads the screen output goes away, the files are still worth finishing.
-  std::signal(SIGPIPE, SIG_IGN);
-  Session session(options);
-  OutputOptions where = options.output;
-  if (options.work_beside_analysis) where.base = std::filesystem::path(options.analysis_file).parent_path();
-  OutputPlan outputs(where, {options.analysis_file, options.state_file});
+  listen_for_stop_signals();
+  World world(chain_count(options) > 1 || options.chain_for_each_rank);
+  if (options.chain_for_each_rank && chain_count(options) == 1) options.chains = world.size();
+  options.seed = std::stoull(world.all_gather(std::to_string(options.seed))[0]);
+
+  Inputs inputs;
   std::deque<ChainRun> runs;
-  for (const ChainSpec& chain : session.analysis().chains) runs.emplace_back(chain, outputs);
-  const std::filesystem::path report_path = outputs.claim({report_name(options.analysis_file), true, "the run report"});
-  Inventory inventory;
-  const Choice choice = choose_placement(session, options, inventory, session.total_states());
-  for (const std::string& line : choice.reasons) std::puts(("# " + line).c_str());
-  const std::unique_ptr<Engine> engine = session.start_engine(choice.placement);
-  std::unique_ptr<Posterior> posterior = session.start(runs.front().spec(), engine.get());
-  outputs.prepare();
-
-  RunReport report{HARRIER_VERSION, options.analysis_file, options.seed};
-  report.placement = session.record_of(choice.placement);
-  report.startup_seconds = stopwatch.seconds();
-  const auto write_report = [&](std::string stop_reason) {
-    report.sampling_seconds = stopwatch.seconds() - report.startup_seconds;
-    report.peak_memory_bytes = static_cast<std::int64_t>(peak_resident_bytes());
-    report.stop_reason = std::move(stop_reason);
-    for (const ChainRun& run : runs) {
-      report.states += run.states_done();
-      for (const std::string& path : run.output_paths()) report.outputs.push_back(path);
-    }
-    OutputFile file(report_path);
-    file.write(report.json());
-    file.close();
-  };
-
-  try {
-    run_chains(runs, std::move(posterior), session, options, choice.placement, engine.get());
-  } catch (const std::runtime_error& error) {
-    try {
-      write_report("failed");
-    } catch (const RunError& second) {
-      print_notice(second.what());
-    }
-    throw RunError(error.what());  // Files exist by now, so this is no longer a refusal.
-  }
-  write_report("finished");
-  std::puts(fmt::format("\n{} states in {} ({:.0f} states/s) on {}. Report: {}", report.states,
-                        format_duration(report.sampling_seconds), report.states_per_second(), report.device(),
-                        report_path.string())
-                .c_str());
+  const std::optional<Outcome> refusal = prepare_chains(options, inputs, world, stopwatch, runs);
+  const std::vector<Outcome> outcomes = refusal ? std::vector{*refusal} : execute_chains(options, runs, world);
+  Outcome outcome = world.rank() == 0 ? conclude(options, outcomes) : Outcome{combine(outcomes).exit_code};
+  // A launcher ends all the ranks when one exits with an error, so the first must have had its say by then.
+  print_error(std::exchange(outcome.error, ""));
+  world.all_gather("");
+  return outcome;
 }
 
 }  // namespace harrier

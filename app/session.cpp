@@ -8,6 +8,7 @@
 #include "app/console.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "io/beast_state.h"
 #include "io/limits.h"
 #include "io/read_file.h"
 #include "io/xml/reader.h"
@@ -43,18 +44,46 @@ std::string describe_inputs(const Term& term, const Graph& graph) {
 
 }  // namespace
 
-Session::Session(const Options& options)
-    : options_(options),
-      analysis_(read_analysis(read_file(options.analysis_file), options.analysis_file,
-                              {options.seed, options.beast_version})) {
-  malloc_trim(0);  // The text of a large file leaves the heap full of holes.
-  for (const std::string& notice : analysis_->notices) print_notice(notice);
-  if (!options.state_file.empty())
-    loaded_ = load_beast_state(read_file(options.state_file), options.state_file, *analysis_);
+Inputs Inputs::read(const Options& options) {
+  return {read_file(options.analysis_file), options.state_file.empty() ? "" : read_file(options.state_file)};
+}
 
+void Session::load(const Inputs& inputs, const Start& start) {
+  std::optional<Checkpoint> copy;
+  if (start.resumed == nullptr && is_checkpoint(inputs.state))
+    copy = parse_checkpoint(inputs.state, options_.state_file);
+  const Checkpoint* checkpoint = copy ? &*copy : start.resumed;
+  if (checkpoint != nullptr) start_seed_ = checkpoint->start_seed;
+  analysis_ = read_analysis(inputs.analysis, options_.analysis_file, {start_seed_, options_.beast_version});
+  malloc_trim(0);  // The text of a large file leaves the heap full of holes.
+  for (const std::string& notice : analysis_->notices) {
+    if (start.prints_notices) print_notice(notice);
+  }
+  if (checkpoint != nullptr) {
+    const std::string source = copy ? options_.state_file : "the checkpoint";
+    if (!copy && (checkpoint->phase >= size_of(analysis_->chains) || start.heat >= size_of(checkpoint->chains))) {
+      throw InputError(source + ": does not fit this analysis");
+    }
+    const ChainState& chain = checkpoint->chains[std::min(start.heat, size_of(checkpoint->chains) - 1)];
+    restore_model(chain.model, *analysis_, source);
+    restore_moves(chain.moves, *analysis_);
+    first_state_ = checkpoint->state;
+    // Replicates from one state keep their own seeds, or they would all be the same chain.
+    if (!options_.has_seed && options_.chains == 1) seed_ = checkpoint->seed;
+  } else if (!options_.state_file.empty()) {
+    const LoadedState loaded = load_beast_state(inputs.state, options_.state_file, *analysis_);
+    first_state_ = loaded.state;
+    if (start.prints_notices) saved_density_ = loaded.log_density;
+  }
+}
+
+Session::Session(const Options& options, const Inputs& inputs, const Start& start)
+    : options_(options), seed_(options.seed), start_seed_(options.seed) {
+  load(inputs, start);
   std::vector<Node*> wanted;
   for (ChainSpec& chain : analysis_->chains) {
     chain.length = options.chain_length.value_or(chain.length);
+    chain.saves = options.saves.value_or(chain.saves);
     chain.adapts = chain.adapts && options.adapts;
     for (LogSpec& log : chain.logs) {
       if (log.destination) log.every = options.log_every.value_or(log.every);
@@ -73,9 +102,10 @@ Session::Session(const Options& options)
   }
 }
 
-std::int64_t Session::total_states() const {
+std::int64_t Session::total_states(int first_phase) const {
   std::int64_t states = 0;
-  for (const ChainSpec& chain : analysis_->chains) states = std::min(states + chain.length, limits::kStates);
+  for (const ChainSpec& chain : std::span(analysis_->chains).subspan(first_phase))
+    states = std::min(states + chain.length, limits::kStates);
   return states;
 }
 
@@ -103,12 +133,12 @@ std::unique_ptr<Posterior> Session::start(const ChainSpec& chain, Engine* engine
   posterior->compute();
   if (const Term* term = posterior->impossible_term()) explain_impossible(*term);
 
-  const bool is_saved_chain = loaded_ && &chain == &analysis_->chains.front() && engine != nullptr;
-  if (is_saved_chain && std::abs(posterior->log_density() - loaded_->log_density) > 0.1) {
+  const bool is_saved_chain = saved_density_ && &chain == &analysis_->chains.front() && engine != nullptr;
+  if (is_saved_chain && std::abs(posterior->log_density() - *saved_density_) > 0.1) {
     print_notice(
         fmt::format("{}: BEAST had a log density of {} at this state, and Harrier has {}. Either the XML has "
                     "changed, or BEAST's model differs as a notice above says; see --beast-version",
-                    options_.state_file, loaded_->log_density, posterior->log_density()));
+                    options_.state_file, *saved_density_, posterior->log_density()));
   }
   return posterior;
 }

@@ -6,31 +6,48 @@
 
 #include "app/options.h"
 #include "io/analysis.h"
-#include "io/beast_state.h"
+
+#include "io/checkpoint/checkpoint.h"
 #include "io/placement_record.h"
 #include "likelihood/devices/placement.h"
 #include "model/posterior.h"
 
 namespace harrier {
 
+/// The text of the input files. Each is read once, since it may be a pipe.
+struct Inputs {
+  std::string analysis{};
+  std::string state{};
+
+  static Inputs read(const Options& options);
+};
+
 /// An analysis as the options shape it: what run, check and evaluate all start from. Writes no file.
 class Session {
  public:
-  /// Reads the analysis and any state file, and prints the reader's notices.
-  explicit Session(const Options& options);
+  struct Start {
+    const Checkpoint* resumed;  ///< If it is set, it takes the place of any state file.
+    int heat;                   ///< Which of a checkpoint's chains this is.
+    bool prints_notices;
+  };
+
+  Session(const Options& options, const Inputs& inputs, const Start& start);
+  explicit Session(const Options& options) : Session(options, Inputs::read(options), {nullptr, 0, true}) {}
 
   Analysis& analysis() const { return *analysis_; }
   /// The tree likelihoods that some chain samples or logs.
   const std::vector<TreeLikelihood*>& likelihoods() const { return likelihoods_; }
   /// Their partitions. Empty when the prior is sampled.
   const Workload& workload() const { return workload_; }
-  std::uint64_t seed() const { return options_.seed; }
-  /// The length of all the chains.
-  std::int64_t total_states() const;
-  std::int64_t first_state() const { return loaded_ ? loaded_->state : 0; }
+  std::uint64_t seed() const { return seed_; }
+  /// The seed of the start values, which a checkpoint keeps even if the chain gets another.
+  std::uint64_t start_seed() const { return start_seed_; }
+  /// The length of all the phases from this one on.
+  std::int64_t total_states(int first_phase = 0) const;
+  std::int64_t first_state() const { return first_state_; }
 
   /// Stops start() from comparing its result with that in a loaded state file.
-  void forget_saved_density() { loaded_.reset(); }
+  void forget_saved_density() { saved_density_.reset(); }
 
   PlacementRecord record_of(const Placement& placement) const;
   /// Pins the placement's GPUs, and makes its engine. Null if there is no likelihood.
@@ -40,11 +57,15 @@ class Session {
   std::unique_ptr<Posterior> start(const ChainSpec& chain, Engine* engine);
 
  private:
+  void load(const Inputs& inputs, const Start& start);
   [[noreturn]] void explain_impossible(const Term& term) const;
 
   const Options& options_;
   std::unique_ptr<Analysis> analysis_;
-  std::optional<LoadedState> loaded_;
+  std::uint64_t seed_;
+  std::uint64_t start_seed_;
+  std::int64_t first_state_ = 0;
+  std::optional<double> saved_density_;  ///< BEAST's, at a state that it saved.
   std::vector<TreeLikelihood*> likelihoods_;
   Workload workload_;
 };

@@ -10,6 +10,13 @@ class Random {
  public:
   /// Streams that are not an MCMC step's. A step's stream is its state number.
   static constexpr std::uint64_t kStartStream = ~std::uint64_t{0};
+  /// Plus the state number, for swaps between heated chains.
+  static constexpr std::uint64_t kSwapStreams = std::uint64_t{1} << 62U;
+
+  /// A run's seed ends at 2^53, so the bits above set its phases apart. An odd multiplier does so for its heats.
+  static std::uint64_t seed_of_chain(std::uint64_t seed, int phase, int heat) {
+    return seed + (static_cast<std::uint64_t>(phase) << 53U) + heat * 0x9e3779b97f4a7c15U;
+  }
 
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
   ~Random();

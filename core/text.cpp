@@ -76,6 +76,12 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+std::string printable(std::string_view text) {
+  std::string ascii;
+  for (const unsigned char c : text) ascii += c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("%{:02X}", c);
+  return ascii;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   return fmt::format("\"{}{}\"", one_line(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");

@@ -29,6 +29,8 @@ std::string format_duration(double seconds);
 
 /// `text` on one line: each control character becomes a space.
 std::string one_line(std::string_view text);
+/// `text` in printable ASCII, with any other byte as %XX. JSON can hold that, whatever the text's encoding.
+std::string printable(std::string_view text);
 /// A user's text for a message: in quotes, on one line, and cut short if long.
 std::string in_quotes(std::string_view text);
 

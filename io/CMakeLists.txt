@@ -2,6 +2,9 @@ harrier_module(io USES mcmc SOURCES
   beast_state.cpp
   beast_state_file.cpp
   beast_version.cpp
+  checkpoint/checkpoint.cpp
+  checkpoint/checkpoint_files.cpp
+  checkpoint/model_state.cpp
   elements/chains.cpp
   elements/clocks.cpp
   elements/likelihoods.cpp
@@ -19,10 +22,12 @@ harrier_module(io USES mcmc SOURCES
   logs/operator_report.cpp
   logs/output_file.cpp
   logs/output_plan.cpp
+  logs/report_file.cpp
   logs/run_report.cpp
   logs/trace_format.cpp
   logs/tree_format.cpp
   newick.cpp
+  placement_record.cpp
   read_file.cpp
   xml/context.cpp
   xml/document.cpp
@@ -30,4 +35,4 @@ harrier_module(io USES mcmc SOURCES
   xml/element_table.cpp
   xml/reader.cpp
   xml/survey.cpp)
-target_link_libraries(harrier_io PRIVATE nlohmann_json::nlohmann_json tinyxml2::tinyxml2 ZLIB::ZLIB)
+target_link_libraries(harrier_io PUBLIC ZLIB::ZLIB PRIVATE tinyxml2::tinyxml2)

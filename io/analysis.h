@@ -16,16 +16,29 @@
 
 namespace harrier {
 
+/// The states at which a checkpoint is wanted, beyond those that the clock brings.
+struct SavePolicy {
+  static constexpr std::string_view kNoun = "a checkpoint log";
+
+  std::int64_t every = 0;
+  std::optional<std::int64_t> at{};
+  std::optional<Destination> copy{};  ///< Gets those checkpoints too.
+  bool numbered = false;              ///< Whether each copy's name ends in _STATE.
+
+  bool is_due(std::int64_t state) const { return (every > 0 && state % every == 0) || state == at; }
+};
+
 /// An <mcmc> element.
 struct ChainSpec {
   std::string place;
   Term* target = nullptr;
   Schedule* schedule = nullptr;
   std::int64_t length = 0;
-  std::optional<std::int64_t> adaptation_delay;  ///< By default a hundredth of the length.
+  std::int64_t adaptation_delay = 0;
   bool adapts = true;
   std::vector<LogSpec> logs;
   std::optional<Destination> operator_report;
+  SavePolicy saves;
 
   /// The nodes that the logs read.
   std::vector<Node*> observed() const {

@@ -22,4 +22,10 @@ struct AssignmentRecord {
 /// Where each tree likelihood ran, as files record it.
 using PlacementRecord = std::vector<AssignmentRecord>;
 
+/// Whether the two round alike: the same architectures, with the patterns split in the same way.
+bool give_same_bits(const PlacementRecord& first, const PlacementRecord& second);
+
+/// One field of each device, with commas.
+std::string list_devices(const PlacementRecord& placement, std::string DeviceRecord::*field);
+
 }  // namespace harrier

@@ -8,4 +8,5 @@ harrier_module(mcmc USES model SOURCES
   operators/skygrid_block_update.cpp
   operators/subtree_leap.cpp
   schedule.cpp
+  tempering.cpp
   tuning.cpp)

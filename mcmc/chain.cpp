@@ -25,7 +25,7 @@ void Chain::step() {
   const double log_hastings = move.proposal->propose(random_, transaction_);
   const double proposed = std::isfinite(log_hastings) ? posterior_.update(transaction_) : kImpossible;
   const double probability =
-      std::isfinite(proposed) ? std::exp(std::min(0.0, proposed - log_density_ + log_hastings)) : 0;
+      std::isfinite(proposed) ? std::exp(std::min(0.0, settings_.power * (proposed - log_density_) + log_hastings)) : 0;
   if (random_.uniform() < probability) {
     transaction_.commit();
     log_density_ = proposed;
@@ -39,6 +39,11 @@ void Chain::step() {
   move.seconds += std::chrono::duration<double>(Clock::now() - start).count();
 
   if (settings_.audits && audit_is_due()) posterior_.audit();
+}
+
+void Chain::recompute() {
+  posterior_.compute();
+  log_density_ = posterior_.log_density();
 }
 
 bool Chain::audit_is_due() const {

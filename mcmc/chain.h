@@ -13,6 +13,8 @@ struct ChainSettings {
   std::int64_t first_state = 0;
   /// Operators are tuned, and their acceptance counted, from this state on.
   std::int64_t adaptation_start = 0;
+  /// The chain samples the posterior to this power.
+  double power = 1;
   bool adapts = true;
   bool audits = true;
 };
@@ -26,6 +28,8 @@ class Chain {
 
   std::int64_t state() const { return state_; }
   void step();
+  /// Call after setting the sources by other means than a step.
+  void recompute();
 
  private:
   bool audit_is_due() const;

@@ -19,6 +19,7 @@ class Tuning {
 
   bool exists() const { return kind_ != Kind::kNone; }
   double value() const { return value_; }
+  void set_value(double value) { value_ = value; }
   double theta() const;
   void set_theta(double theta);
 

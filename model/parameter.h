@@ -63,7 +63,7 @@ class Variable final : public Parameter {
   std::span<const double> values() const { return values_; }
   std::span<const int> changed_elements() const { return changed_elements_.members(); }
 
-  /// Replaces the values, and perhaps their number. For use before sampling only.
+  /// Replaces the values, and perhaps their number. For use between steps, before a full computation.
   void reset(std::vector<double> values);
   /// Heads the columns NAME.SUFFIX in place of NAME1, NAME2 and so on.
   void name_elements(std::vector<std::string> suffixes) { suffixes_ = std::move(suffixes); }

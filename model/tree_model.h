@@ -45,7 +45,7 @@ class TreeModel final : public Node {
   bool topology_changed() const { return topology_changed_; }
   void forget_changes() override;
 
-  /// Replaces the tree by one with the same tips in the same order. For use before sampling only.
+  /// Replaces the tree by one with the same tips in the same order. For use between steps, before a full computation.
   void reset(Tree tree) { tree_ = std::move(tree); }
 
  private:

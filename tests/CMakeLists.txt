@@ -9,6 +9,8 @@ foreach(part driver module)
 endforeach()
 
 add_executable(harrier_tests
+  app/chains/many_chains_test.cpp
+  app/chains/resume_test.cpp
   app/choice_test.cpp
   app/commands_test.cpp
   core/sequences_test.cpp
@@ -30,6 +32,10 @@ target_include_directories(harrier_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(harrier_tests PRIVATE harrier_app GTest::gmock GTest::gtest_main)
 target_compile_definitions(harrier_tests PRIVATE HARRIER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(harrier_tests harrier harrier_host32 harrier_host64 harrier_stand_in_driver harrier_stand_in_module)
+
+if(TARGET harrier_mpi)
+  add_dependencies(harrier_tests harrier_mpi)
+endif()
 
 include(GoogleTest)
 gtest_discover_tests(harrier_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

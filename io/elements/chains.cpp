@@ -34,10 +34,13 @@ Object build_mcmc(Element& element, Context& context) {
   chain.schedule = &element.get<Schedule>();
   chain.length = element.long_integer("chainLength", 0, limits::kStates);
   chain.adapts = element.flag("adaptation", element.flag("autoOptimize", true));
+  // BEAST waits for a hundredth of the chain. This does not follow --chain-length, so a longer run begins as a shorter.
+  chain.adaptation_delay = std::min<std::int64_t>(chain.length / 100, 1000);
   for (const std::string_view name : {"preBurnin", "autoOptimizeDelay", "adaptationDelay"}) {
     if (element.has(name)) chain.adaptation_delay = element.long_integer(name, 0, limits::kStates);
   }
   element.find_all<Inert>();
+  if (const auto* saves = element.find<SavePolicy>()) chain.saves = *saves;
 
   int files = 0;
   int replaceable_files = 0;
@@ -57,9 +60,12 @@ Object build_mcmc(Element& element, Context& context) {
 }
 
 Object build_checkpoint(Element& element, Context& context) {
-  element.ignore({"fileName", "checkpointEvery", "checkpointFinal", "overwrite"});
-  context.notice(element, "Harrier does not write checkpoints yet, so a stopped run cannot be resumed");
-  return context.keep(Inert{});
+  SavePolicy saves;
+  if (element.has("checkpointEvery")) saves.every = element.long_integer("checkpointEvery", -1, limits::kStates);
+  if (element.has("checkpointFinal")) saves.at = element.long_integer("checkpointFinal", -1, limits::kStates);
+  const bool may_overwrite = element.flag("overwrite", false);
+  if (element.has("fileName")) saves.copy = {element.string("fileName"), may_overwrite, element.place()};
+  return context.keep(std::move(saves));
 }
 
 Object build_report(Element& element, Context& context) {
@@ -95,7 +101,7 @@ std::vector<ElementRule> chain_elements() {
   return {
       {"operators", "", build_schedule, "The operators, drawn by weight and tuned as the chain runs"},
       {"mcmc", "", build_mcmc, "A chain. Several run one after another"},
-      {"logCheckpoint", "", build_checkpoint, "Accepted with a notice; no checkpoint is written"},
+      {"logCheckpoint", "", build_checkpoint, "Further checkpoints, and a file for a copy of them"},
       {"report", "", build_report, "Accepted; the run's time is always printed"},
       {"property", "", build_property, "The timer in a `report`"},
   };

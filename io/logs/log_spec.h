@@ -15,7 +15,8 @@ namespace harrier {
 struct Destination {
   std::string path;
   bool may_overwrite = false;
-  std::string place;  ///< Of the element, for messages.
+  std::string place;     ///< Of the element, for messages.
+  bool has_tag = false;  ///< Whether the name already shows which replicate it is for.
 };
 
 struct NumberFormat {

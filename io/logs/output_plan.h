@@ -13,6 +13,7 @@ struct OutputOptions {
   std::string directory;       ///< If set, every output goes here under its base name.
   std::filesystem::path base;  ///< Otherwise relative paths start here.
   std::string prefix;
+  std::string tag;  ///< A replicate's, which goes before each name's extension.
   bool overwrite = false;
 };
 
@@ -22,8 +23,14 @@ class OutputPlan {
   /// No output may replace one of the `inputs`.
   OutputPlan(OutputOptions options, const std::vector<std::string>& inputs);
 
-  /// The destination's path. Throws InputError if it cannot be written, may not be replaced, or is taken.
-  std::filesystem::path claim(const Destination& destination);
+  /// No output that is claimed from now on may replace this input either.
+  void protect(const std::string& input);
+
+  std::filesystem::path locate(const Destination& destination) const;
+
+  /// The destination's path. Throws InputError if it cannot be written, may not be replaced, is taken, or (unless
+  /// this process holds its lock) is being written.
+  std::filesystem::path claim(const Destination& destination, bool may_be_locked = true);
 
   /// Makes the output directory. Call once everything has been checked.
   void prepare() const;

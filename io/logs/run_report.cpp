@@ -5,43 +5,59 @@
 #include "io/placement_json.h"
 
 namespace harrier {
-namespace {
-
-std::string list_devices(const PlacementRecord& placement, std::string DeviceRecord::*field) {
-  std::vector<std::string> seen;
-  std::string text;
-  for (const AssignmentRecord& assignment : placement) {
-    for (const DeviceRecord& device : assignment.devices) {
-      if (std::count(seen.begin(), seen.end(), device.id) > 0) continue;
-      text += (seen.empty() ? "" : ",") + device.*field;
-      seen.push_back(device.id);
-    }
-  }
-  return seen.empty() ? "cpu" : text;
-}
-
-}  // namespace
 
 std::string RunReport::device() const { return list_devices(placement, &DeviceRecord::id); }
 
 std::string RunReport::json() const {
   int threads = 1;
   for (const AssignmentRecord& assignment : placement) threads = std::max(threads, assignment.threads);
-  const nlohmann::ordered_json report{{"harrier_version", harrier_version},
-                                      {"analysis", analysis},
-                                      {"device", device()},
-                                      {"device_name", list_devices(placement, &DeviceRecord::name)},
-                                      {"threads", threads},
-                                      {"seed", seed},
-                                      {"states", states},
-                                      {"startup_seconds", startup_seconds},
-                                      {"sampling_seconds", sampling_seconds},
-                                      {"states_per_second", states_per_second()},
-                                      {"peak_memory_bytes", peak_memory_bytes},
-                                      {"stop_reason", stop_reason},
-                                      {"outputs", outputs},
-                                      {"placement", nlohmann::json(placement)}};
+  nlohmann::ordered_json report{{"harrier_version", harrier_version},
+                                {"analysis", analysis},
+                                {"device", device()},
+                                {"device_name", list_devices(placement, &DeviceRecord::name)},
+                                {"threads", threads},
+                                {"seed", seed},
+                                {"states", states},
+                                {"last_state", last_state},
+                                {"startup_seconds", startup_seconds},
+                                {"sampling_seconds", sampling_seconds},
+                                {"states_per_second", states_per_second()},
+                                {"peak_memory_bytes", peak_memory_bytes},
+                                {"stop_reason", stop_reason},
+                                {"outputs", outputs},
+                                {"placement", nlohmann::json(placement)}};
+  if (swaps_proposed > 0) report.update({{"swaps_proposed", swaps_proposed}, {"swaps_accepted", swaps_accepted}});
+  if (!error.empty()) report["error"] = error;
   return report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+std::string combine_reports(const std::vector<std::string>& reports) {
+  nlohmann::ordered_json all = nlohmann::ordered_json::parse(reports.front());
+  PlacementRecord placement;
+  std::vector<std::string> outputs;
+  std::int64_t states = 0;
+  int threads = 0;
+  for (const std::string& text : reports) {
+    const nlohmann::ordered_json report = nlohmann::ordered_json::parse(text);
+    states += report["states"].get<std::int64_t>();
+    threads += report["threads"].get<int>();
+    for (const char* key : {"last_state", "startup_seconds", "sampling_seconds", "peak_memory_bytes"}) {
+      all[key] = std::max(all[key], report[key]);
+    }
+    if (report["stop_reason"] != "finished" && all["stop_reason"] != "failed")
+      all["stop_reason"] = report["stop_reason"];
+    for (const auto& assignment : report["placement"]) placement.push_back(nlohmann::json(assignment));
+    for (const auto& path : report["outputs"]) outputs.push_back(path);
+    all["chains"].push_back(report);
+  }
+  all.erase("placement");
+  all.update({{"device", list_devices(placement, &DeviceRecord::id)},
+              {"device_name", list_devices(placement, &DeviceRecord::name)},
+              {"threads", threads},
+              {"states", states},
+              {"states_per_second", static_cast<double>(states) / all["sampling_seconds"].get<double>()},
+              {"outputs", outputs}});
+  return all.dump(2) + "\n";
 }
 
 }  // namespace harrier

@@ -10,15 +10,19 @@ namespace harrier {
 
 /// What NAME.run.json holds. docs/outputs.md describes the keys.
 struct RunReport {
-  std::string harrier_version;
-  std::string analysis;
+  std::string harrier_version{};
+  std::string analysis{};
   std::uint64_t seed = 0;
   PlacementRecord placement{};
   std::int64_t states = 0;
+  std::int64_t last_state = 0;
+  std::int64_t swaps_proposed = 0;
+  std::int64_t swaps_accepted = 0;
   double startup_seconds = 0;
   double sampling_seconds = 0;
   std::int64_t peak_memory_bytes = 0;
   std::string stop_reason{};
+  std::string error{};
   std::vector<std::string> outputs{};
 
   /// The ids of the devices, with commas.
@@ -26,5 +30,8 @@ struct RunReport {
   double states_per_second() const { return sampling_seconds > 0 ? static_cast<double>(states) / sampling_seconds : 0; }
   std::string json() const;
 };
+
+/// The report of a run of replicates, from theirs.
+std::string combine_reports(const std::vector<std::string>& reports);
 
 }  // namespace harrier

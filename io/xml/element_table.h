@@ -32,6 +32,7 @@ class ElementTable {
   ElementTable(const ElementTable&) = delete;
   ElementTable& operator=(const ElementTable&) = delete;
 
+  const std::vector<Family>& families() const { return families_; }
   const ElementRule* find(std::string_view tag) const;
   /// The tables of docs/elements.md.
   std::string markdown() const;

@@ -52,5 +52,12 @@ Kernels choose_kernels(const PartitionData& data) { return HWY_DYNAMIC_DISPATCH(
 const char* simd_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 int simd_bits() { return HWY_DYNAMIC_DISPATCH(target_bits)(); }
 
+void limit_simd(std::string_view name) {
+  // Better targets have lower bits.
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (name == (target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target))) hwy::DisableTargets(target - 1);
+  }
+}
+
 }  // namespace harrier::cpu
 #endif

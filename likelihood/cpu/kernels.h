@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "likelihood/packed_process.h"
 #include "likelihood/step.h"
@@ -71,5 +72,8 @@ Kernels choose_kernels(const PartitionData& data);
 /// The name and the width in bits of the instruction set that choose_kernels() uses.
 const char* simd_name();
 int simd_bits();
+
+/// Gives up the instruction sets that are better than the one with this name, if this CPU has it.
+void limit_simd(std::string_view name);
 
 }  // namespace harrier::cpu

@@ -30,7 +30,8 @@ class Commands : public testing::Test, protected Sandbox {
 TEST_F(Commands, RunWritesTheLogsAndAReport) {
   const Result result = run("--seed 5 --out-dir out/new --prefix p.");
   ASSERT_EQ(result.exit_code, 0) << result.err;
-  EXPECT_THAT(files(), ElementsAre("a.xml", "out", "out/new", "out/new/p.a.run.json", "out/new/p.dengue.log",
+  EXPECT_THAT(files(), ElementsAre("a.xml", "out", "out/new", "out/new/p.a.checkpoint",
+                                   "out/new/p.a.checkpoint.previous", "out/new/p.a.run.json", "out/new/p.dengue.log",
                                    "out/new/p.dengue.ops", "out/new/p.dengue.trees"));
   using testing::StartsWith;
   EXPECT_THAT(rows("out/new/p.dengue.log"), ElementsAre(StartsWith("state\tjoint\t"), StartsWith("0\t"),

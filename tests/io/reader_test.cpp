@@ -134,10 +134,10 @@ TEST(Reader, ReadsAFileAsPeopleSaveIt) {
 }
 
 TEST(Reader, GivesANoticeForWhatItIgnores) {
-  const Model model(
-      replaced(replaced(dengue(), "<HKYModel ", "<HKYModel colour='red' "), "</mcmc>", "<logCheckpoint/></mcmc>"));
+  const Model model(replaced(replaced(dengue(), "<HKYModel ", "<HKYModel colour='red' "), "</mcmc>",
+                             "</mcmc><report fileName='r'/>"));
   EXPECT_THAT(model.analysis->notices,
-              testing::ElementsAre(HasSubstr("\"colour\" is unknown"), HasSubstr("<logCheckpoint>")));
+              testing::ElementsAre(HasSubstr("\"colour\" is unknown"), HasSubstr("\"r\" is not written")));
 }
 
 TEST(Reader, TurnsDatesIntoHeights) {
