@@ -17,7 +17,7 @@ constexpr double kTrialSeconds = 0.3;
 /// Timings this short differ by a few per cent from one to the next, and a tie should go to the fewer resources.
 constexpr double kMargin = 1.03;
 
-enum class Outcome { kFailed, kSlower, kLeads };
+enum class Showing { kFailed, kSlower, kLeads };
 
 /// Times placements one after another, and keeps the fastest.
 class Contest {
@@ -33,19 +33,19 @@ class Contest {
   }
 
   /// To take the lead it must be `margin` times as fast as the leader.
-  Outcome enter(const std::string& label, const Placement& placement, double margin) {
+  Showing enter(const std::string& label, const Placement& placement, double margin) {
     Trial trial = run_trial(session_, placement, kTrialSeconds);
     if (!trial.worked()) {
       choice_.reasons.push_back(fmt::format("  {}: passed over: {}", label, one_line(trial.failure)));
-      return Outcome::kFailed;
+      return Showing::kFailed;
     }
     choice_.reasons.push_back(fmt::format("  {}: {:.0f} states/s", label, trial.states_per_second()));
-    if (best_ && speed_ratio(trial, *best_) < margin) return Outcome::kSlower;
+    if (best_ && speed_ratio(trial, *best_) < margin) return Showing::kSlower;
     best_ = std::move(trial);
     choice_.placement = placement;
-    return Outcome::kLeads;
+    return Showing::kLeads;
   }
-  Outcome enter(const Assignment& assignment, double margin) {
+  Showing enter(const Assignment& assignment, double margin) {
     return enter(assignment.text(), filled(assignment), margin);
   }
 
@@ -62,10 +62,10 @@ class Contest {
 /// Tries more threads than the guess, and failing that fewer, for as long as it helps.
 void vary_threads(Contest& contest, const Device& cpu, int guess, int limit) {
   int threads = guess;
-  while (threads < limit && contest.enter({{cpu}, std::min(2 * threads, limit)}, kMargin) == Outcome::kLeads)
+  while (threads < limit && contest.enter({{cpu}, std::min(2 * threads, limit)}, kMargin) == Showing::kLeads)
     threads *= 2;
   if (threads != guess) return;
-  while (threads > 1 && contest.enter({{cpu}, threads / 2}, 1 / kMargin) == Outcome::kLeads) threads /= 2;
+  while (threads > 1 && contest.enter({{cpu}, threads / 2}, 1 / kMargin) == Showing::kLeads) threads /= 2;
 }
 
 /// A launch, or waking a team of threads, can cost more than a likelihood of a few patterns does.
@@ -111,7 +111,7 @@ Choice choose_automatically(Session& session, const Placement& fixed, Inventory&
   }
   std::set<std::string> proven;  // One working card speaks for those of its model.
   for (const Device& gpu : gpus) {
-    if (!proven.contains(gpu.name) && contest.enter({{gpu}}, 1) != Outcome::kFailed) proven.insert(gpu.name);
+    if (!proven.contains(gpu.name) && contest.enter({{gpu}}, 1) != Showing::kFailed) proven.insert(gpu.name);
   }
   if (contest.best()) {
     const std::vector<Device> leaders = devices_of(contest.choice().placement);

@@ -71,6 +71,16 @@ bool lists(std::string_view names, std::string_view name) {
   return std::count(words.begin(), words.end(), name) > 0;
 }
 
+/// Empty for what is no flag, and for --threads, which is stricter than BEAST's.
+std::string flag_name(const std::string& spelling) {
+  if (!spelling.starts_with('-') || spelling == "--threads") return "";
+  return lower_case(spelling.substr(spelling.starts_with("--") ? 2 : 1));
+}
+
+const char* why_ignored(std::string_view name) {
+  return name == "beagle_single" ? " is ignored: Harrier computes in double precision" : " has no meaning in Harrier, and is ignored";
+}
+
 }  // namespace
 
 std::vector<std::string> translate_beast_flags(const std::vector<std::string>& arguments, Options& options) {
@@ -78,8 +88,7 @@ std::vector<std::string> translate_beast_flags(const std::vector<std::string>& a
   BeastSettings settings;
   for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
     const std::string& spelling = *argument;
-    const bool is_flag = spelling.starts_with('-') && spelling != "--threads";
-    const std::string name = is_flag ? lower_case(spelling.substr(spelling.starts_with("--") ? 2 : 1)) : "";
+    const std::string name = flag_name(spelling);
     const auto take_value = [&] {
       if (++argument == arguments.end()) throw InputError(spelling + " needs a value after it");
       return *argument;
@@ -92,8 +101,7 @@ std::vector<std::string> translate_beast_flags(const std::vector<std::string>& a
       if (flag->takes_value) native.push_back(take_value());
     } else if (lists(kMeaningless, name) || lists(kMeaninglessWithValue, name)) {
       if (lists(kMeaninglessWithValue, name)) take_value();
-      print_notice(spelling + (name == "beagle_single" ? " is ignored: Harrier computes in double precision"
-                                                       : " has no meaning in Harrier, and is ignored"));
+      print_notice(spelling + why_ignored(name));
     } else if (!lists(kImplied, name)) {
       native.push_back(spelling);
     }

@@ -44,7 +44,7 @@ double cgroup_cores() {
 }
 
 std::size_t memory_limit() {
-  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  auto bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   for (const std::filesystem::path& folder : cgroup_folders("memory")) {
     for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
       bytes = std::min(bytes, parse_number(read_setting(folder / name)).value_or(kInfinity));

@@ -16,7 +16,7 @@ await qconf -sconf
 # Applies a sed script to a listing of qconf, and hands that back under a name.
 change() {
   qconf "$1" | sed -E "$4" >"$scratch/$3"
-  qconf "$2" "$scratch/$3" >/dev/null
+  qconf "$2" "$scratch/$3" 2>>"$scratch/qconf.log"
 }
 change -sconf -Mconf global 's|^(mailer).*|\1 /bin/true|; s/^(administrator_mail).*/\1 none/; s/^(min_[ug]id).*/\1 0/
                              s/^(load_report_time).*/\1 00:00:05/'

@@ -17,8 +17,9 @@ for card in {0..15}; do
   touch "$scratch/root/dev/dri/renderD$card"
 done
 
+chmod -R a+w "$scratch/root/dev"
+
 private_copy /etc/oar
-private_copy /etc/profile.d
 private_copy /var/lib/oar
 mount -t tmpfs none /run
 mkdir /run/sshd
@@ -31,6 +32,7 @@ install -d -o postgres "$scratch/database" /run/postgresql
 cd "$scratch"
 runuser -u postgres -- "$postgres/initdb" -A trust -D database >/dev/null
 runuser -u postgres -- "$postgres/pg_ctl" -D database -o '-c listen_addresses=127.0.0.1' -l database/log start >/dev/null
+ln -s database/log postgres.log
 oar-database --create --db-admin-user postgres --db-admin-pass test -y >database.log 2>&1
 /usr/sbin/sshd -f /etc/oar/sshd_config -o ListenAddress=127.0.0.1
 oar-server >server.log 2>&1 &
@@ -47,12 +49,12 @@ mount --bind passwd /etc/passwd
 submit() {
   new_job "$1"
   sed "s|/network_address=.|/network_address=1|; s/48:00:00/0:06:10/
-       0,/^$/s||export PATH=$scratch/path:\$PATH OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1\\n\
-export OMPI_MCA_oob_tcp_if_include=lo|" "$scripts/$1.sh" >job.sh
+       0,/^$/s||export PATH=$scratch/path:\$PATH \
+OMPI_MCA_oob_tcp_if_include=lo|" "$scripts/$1.sh" >job.sh
   chmod +x job.sh
   chown tester .
   setpriv --reuid tester --regid 100 --clear-groups --reset-env \
-    oarsub -O 'job%jobid%.out' -E 'errors%jobid%.out' -S "./job.sh a.xml" >submit.out
+    env PWD="$PWD" oarsub -O 'job%jobid%.out' -E 'errors%jobid%.out' -S "./job.sh a.xml" >submit.out
 }
 submit one-node
 submit several-nodes
