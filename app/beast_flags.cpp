@@ -50,6 +50,7 @@ constexpr std::array kFlags = std::to_array<Flag>({
     {"beagle_sse", false, ""},
     {"beagle_gpu bg", false, ""},
     {"beagle_cuda", false, ""},
+    {"beagle_single", false, "--precision=single"},
 });
 
 // Harrier always does what these ask.
@@ -59,7 +60,7 @@ constexpr std::string_view kImplied =
     "full_checkpoint_precision";
 constexpr std::string_view kMeaningless =
     "verbose vb warnings strict sx java beagle_opencl beagle_sse_off "
-    "beagle_single beagle_basta_threading_off beagle_async beagle_low_memory "
+    "beagle_basta_threading_off beagle_async beagle_low_memory "
     "beagle_delay_scaling_off window w options o";
 constexpr std::string_view kMeaninglessWithValue =
     "errors e tests threshold pattern_compression pc ambiguous_threshold at beagle_multipartition bm "
@@ -75,10 +76,6 @@ bool lists(std::string_view names, std::string_view name) {
 std::string flag_name(const std::string& spelling) {
   if (!spelling.starts_with('-') || spelling == "--threads") return "";
   return lower_case(spelling.substr(spelling.starts_with("--") ? 2 : 1));
-}
-
-const char* why_ignored(std::string_view name) {
-  return name == "beagle_single" ? " is ignored: Harrier computes in double precision" : " has no meaning in Harrier, and is ignored";
 }
 
 }  // namespace
@@ -101,7 +98,7 @@ std::vector<std::string> translate_beast_flags(const std::vector<std::string>& a
       if (flag->takes_value) native.push_back(take_value());
     } else if (lists(kMeaningless, name) || lists(kMeaninglessWithValue, name)) {
       if (lists(kMeaninglessWithValue, name)) take_value();
-      print_notice(spelling + why_ignored(name));
+      print_notice(spelling + " has no meaning in Harrier, and is ignored");
     } else if (!lists(kImplied, name)) {
       native.push_back(spelling);
     }

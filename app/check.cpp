@@ -81,7 +81,7 @@ void check_command(const Options& options) {
   fmt::print("{}, read as BEAST {}\n", options.analysis_file, release_name(analysis.dialect.release));
   print_partitions(session);
   print_priors(analysis, analysis.chains.front());
-  Inventory inventory;
+  Inventory inventory(options.single_precision);
   print_memory(session, inventory, thread_limit(options, inventory));
 
   const Choice choice = choose_placement(session, options, inventory, session.total_states());

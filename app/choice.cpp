@@ -82,6 +82,7 @@ Choice choose_placement(Session& session, const Options& options, Inventory& inv
   require_memory(session, choice.placement);
   if (!is_open) warn_if_the_cpu_is_faster(session, choice.placement, inventory.cpu(), limit, states);
   for (const Device& device : devices_of(choice.placement)) {
+    if (options.single_precision && !device.is_gpu()) print_notice("the CPU computes in double precision");
     if (device.grant == Grant::kDenied) print_notice(device.id + " is outside this job's grant, and is taken as named");
   }
   return choice;
@@ -92,6 +93,7 @@ std::vector<std::string> describe_placement(const Session& session, const Placem
   for (const Device& device : devices_of(placement)) {
     lines.push_back(
         fmt::format("Device {}: {}{}", device.id, device.name, device.uuid.empty() ? "" : ", " + device.uuid));
+    if (device.single_precision) lines.back() += ", in single precision";
   }
   if (placement.empty()) return {"Device cpu: no sequence likelihood is computed"};
   const auto is_like_first = [&](const Assignment& assignment) { return assignment.text() == placement[0].text(); };

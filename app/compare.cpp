@@ -45,7 +45,7 @@ void compare_command(const Options& options) {
   Session session(options);
   if (session.workload().empty()) throw InputError("there is no sequence likelihood, so there is nothing to compare");
   session.start(session.analysis().chains.front(), nullptr);  // An impossible start is the input's fault.
-  Inventory inventory;
+  Inventory inventory(options.single_precision);
   std::vector<Contender> contenders;
   std::size_t states = SIZE_MAX;
   for (const Device& device : compared_devices(options, inventory)) {
@@ -56,12 +56,13 @@ void compare_command(const Options& options) {
     states = std::min(states, trial.seconds.size());
   }
 
+  const double tolerance = options.single_precision ? kSingleTolerance : kEngineTolerance;
   constexpr std::string_view kRow = "{:<18} {:>10} {:>9} {:>9} {:>14}  {}\n";
   std::string text =
       fmt::format("The same {} states on each device, against {}:\n\n", states, contenders[0].device().id) +
       fmt::format(kRow, "Device", "States/s", "Speed-up", "Memory", "Whole chain",
                   "Largest difference in log likelihood");
-  nlohmann::ordered_json json{{"states", states}, {"tolerance", kEngineTolerance}, {"agree", true}};
+  nlohmann::ordered_json json{{"states", states}, {"tolerance", tolerance}, {"agree", true}};
   for (const Contender& each : contenders) {
     const double rate = each.trial.states_per_second(states);
     const double speed_up = rate / contenders[0].trial.states_per_second(states);
@@ -70,7 +71,7 @@ void compare_command(const Options& options) {
                                   ? plan_gpu_memory(session.workload(), each.placement, each.device())
                                   : each.trial.peak_host_bytes;
     const auto [absolute, relative] = largest_difference(each.trial, contenders[0].trial);
-    if (relative > kEngineTolerance) json["agree"] = false;
+    if (relative > tolerance) json["agree"] = false;
     text += fmt::format(kRow, each.placement[0].text(), fmt::format("{:.0f}", rate), fmt::format("{:.2f}", speed_up),
                         format_bytes(bytes), format_duration(chain_seconds),
                         fmt::format("{:.1e} ({:.1e} relative)", absolute, relative));
@@ -90,7 +91,7 @@ void compare_command(const Options& options) {
   fmt::print("{}", options.json ? json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n" : text);
   if (json["agree"] == false) {
     throw RunError(
-        fmt::format("the devices disagree by more than {} relative. Try `harrier devices --test`", kEngineTolerance));
+        fmt::format("the devices disagree by more than {} relative. Try `harrier devices --test`", tolerance));
   }
 }
 

@@ -15,7 +15,7 @@ void evaluate_command(const Options& options) {
     if (!log.tree && (shown == nullptr || (log.destination && !shown->destination))) shown = &log;
   }
   if (shown == nullptr) throw InputError(chain.place + ": has no <log>, so there is no row to print. Add one");
-  Inventory inventory;
+  Inventory inventory(options.single_precision);
   const std::unique_ptr<Engine> engine =
       session.start_engine(choose_placement(session, options, inventory, 0).placement);
   session.start(chain, engine.get())->refresh_observed();

@@ -85,6 +85,12 @@ void add_analysis_options(CLI::App& command, Options& options) {
   command.add_option("--out-dir", options.output.directory, "Write every output here, under its base name")
       ->type_name("DIR");
   command.add_option("--prefix", options.output.prefix, "Put this before the name of every output")->type_name("P");
+  command
+      .add_option_function<std::string>(
+          "--precision", [&options](const std::string& text) { options.single_precision = text == "single"; },
+          "Of the vectors on a GPU: double (the default) or single")
+      ->check(CLI::IsMember({"double", "single"}))
+      ->type_name("P");
   command.add_flag("--overwrite", options.output.overwrite, "Replace existing logs");
   command.add_flag("--sample-prior", options.sample_prior, "Leave out the sequence likelihoods");
   const auto store_version = [&options](const std::string& text) {

@@ -40,6 +40,7 @@ struct Options {
   bool work_beside_analysis = false;
   bool adapts = true;
   std::optional<double> target_acceptance;
+  bool single_precision = false;
   bool resume = false;
   double max_seconds = kInfinity;
   double checkpoint_seconds = 60;

@@ -116,8 +116,9 @@ PlacementRecord Session::record_of(const Placement& placement) const {
     assignment.likelihood = likelihoods_[index]->name();
     assignment.threads = placement[index].uses_cpu() ? placement[index].threads : 1;
     for (const Device& device : placement[index].devices) {
-      assignment.devices.push_back(
-          {device.id, device.name, device.uuid, device.architecture, device.is_gpu() ? device.processors : 0});
+      assignment.devices.push_back({device.id, device.name, device.uuid, device.architecture,
+                                    device.single_precision ? "single" : "double",
+                                    device.is_gpu() ? device.processors : 0});
     }
   }
   return record;

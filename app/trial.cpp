@@ -18,6 +18,8 @@ class RecordingEngine final : public Engine {
   RecordingEngine(std::unique_ptr<Engine> engine, std::vector<double>& record)
       : engine_(std::move(engine)), record_(record) {}
 
+  bool keeps_proposals(int partition) const override { return engine_->keeps_proposals(partition); }
+
   void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) override {
     engine_->evaluate(tasks, log_likelihoods);
     record_.insert(record_.end(), log_likelihoods.begin(), log_likelihoods.end());

@@ -35,19 +35,19 @@ function(harrier_default_cuda_architectures result)
 endfunction()
 
 # CMake's own HIP language does not work with Debian's ROCm, so hipcc is run as a command.
-function(harrier_hip_module)
+function(harrier_hip_module name)
   list(JOIN HARRIER_HIP_ARCHITECTURES " " listed)
   list(TRANSFORM HARRIER_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE targets)
-  set(object ${CMAKE_CURRENT_BINARY_DIR}/hip_module.o)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}_module.o)
   add_custom_command(OUTPUT ${object} DEPENDS ${HARRIER_GPU_SOURCE} DEPFILE ${object}.d
     COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${HARRIER_HIPCC} -std=c++17 -O3 -fPIC -fvisibility=hidden
-            -Wall $<$<BOOL:${HARRIER_WERROR}>:-Werror> ${targets} -DHARRIER_HIP -I${PROJECT_SOURCE_DIR}
+            -Wall $<$<BOOL:${HARRIER_WERROR}>:-Werror> ${targets} -DHARRIER_HIP ${ARGN} -I${PROJECT_SOURCE_DIR}
             -I${CMAKE_CURRENT_BINARY_DIR} -include hip_architectures.h
             -MD -MF ${object}.d -c ${HARRIER_GPU_SOURCE} -o ${object}
-    COMMAND_EXPAND_LISTS VERBATIM COMMENT "Building the HIP engine for ${listed}")
+    COMMAND_EXPAND_LISTS VERBATIM COMMENT "Building the ${name} engine for ${listed}")
   # hipcc passes its arguments through a shell, which would drop the quotes of a definition.
   file(CONFIGURE OUTPUT hip_architectures.h CONTENT "#define HARRIER_ARCHITECTURES \"${listed}\"\n")
-  add_library(harrier_hip MODULE ${object})
-  set_target_properties(harrier_hip PROPERTIES LINKER_LANGUAGE CXX INSTALL_RPATH_USE_LINK_PATH ON)
-  target_link_libraries(harrier_hip PRIVATE ${HARRIER_HIP_RUNTIME})
+  add_library(harrier_${name} MODULE ${object})
+  set_target_properties(harrier_${name} PROPERTIES LINKER_LANGUAGE CXX INSTALL_RPATH_USE_LINK_PATH ON)
+  target_link_libraries(harrier_${name} PRIVATE ${HARRIER_HIP_RUNTIME})
 endfunction()

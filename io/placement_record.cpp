@@ -10,7 +10,7 @@ bool give_same_bits(const PlacementRecord& first, const PlacementRecord& second)
   const auto are_alike = [](const AssignmentRecord& one, const AssignmentRecord& other) {
     return std::equal(one.devices.begin(), one.devices.end(), other.devices.begin(), other.devices.end(),
                       [&](const DeviceRecord& a, const DeviceRecord& b) {
-                        return a.architecture == b.architecture &&
+                        return a.architecture == b.architecture && a.precision == b.precision &&
                                (one.devices.size() == 1 || a.multiprocessors == b.multiprocessors);
                       });
   };

@@ -1,12 +1,14 @@
 harrier_module(likelihood USES core SOURCES
   cpu/branch_tables.cpp
   cpu/buffer_pool.cpp
+  cpu/clade_table.cpp
   cpu/cpu_engine.cpp
   cpu/kernels.cpp
   cpu/memory_plan.cpp
   cpu/pattern_block.cpp
   cpu/site_classes.cpp
   devices/amd.cpp
+  devices/checked_engine.cpp
   devices/child_process.cpp
   devices/cpu_device.cpp
   devices/cuda_driver.cpp
@@ -49,8 +51,11 @@ else()
   enable_language(CUDA)
   set_source_files_properties(gpu/module.cpp PROPERTIES LANGUAGE CUDA)
   harrier_gpu_module(cuda "${CMAKE_CUDA_ARCHITECTURES}")
-  target_compile_options(harrier_cuda PRIVATE --threads=2 -Wno-deprecated-gpu-targets -Xcompiler=-Wall,-Wextra
-                                              $<$<BOOL:${HARRIER_WERROR}>:--Werror=all-warnings>)
+  harrier_gpu_module(cuda_single "${CMAKE_CUDA_ARCHITECTURES}" HARRIER_SINGLE)
+  foreach(module harrier_cuda harrier_cuda_single)
+    target_compile_options(${module} PRIVATE --threads=2 -Wno-deprecated-gpu-targets -Xcompiler=-Wall,-Wextra
+                                             $<$<BOOL:${HARRIER_WERROR}>:--Werror=all-warnings>)
+  endforeach()
   if(HARRIER_TESTS)
     # The HIP module's own code, for an NVIDIA card. PTX for the oldest architecture serves them all.
     list(GET CMAKE_CUDA_ARCHITECTURES 0 oldest)
@@ -59,7 +64,7 @@ else()
     set_target_properties(harrier_hip_on_cuda PROPERTIES CUDA_ARCHITECTURES ${oldest})
     target_include_directories(harrier_hip_on_cuda PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/hip_on_cuda)
   endif()
-  install(TARGETS harrier_cuda LIBRARY DESTINATION lib/harrier)
+  install(TARGETS harrier_cuda harrier_cuda_single LIBRARY DESTINATION lib/harrier)
   message(STATUS "Harrier CUDA engine: built with toolkit ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 endif()
 
@@ -72,7 +77,8 @@ if(NOT HARRIER_HIP)
 elseif(NOT HARRIER_HIPCC OR NOT HARRIER_HIP_RUNTIME)
   message(STATUS "Harrier HIP engine: not built, because there is no hipcc with libamdhip64 on PATH or under ROCM_PATH")
 else()
-  harrier_hip_module()
-  install(TARGETS harrier_hip LIBRARY DESTINATION lib/harrier)
+  harrier_hip_module(hip)
+  harrier_hip_module(hip_single -DHARRIER_SINGLE)
+  install(TARGETS harrier_hip harrier_hip_single LIBRARY DESTINATION lib/harrier)
   message(STATUS "Harrier HIP engine: built with ${HARRIER_HIPCC} for ${HARRIER_HIP_ARCHITECTURES}")
 endif()

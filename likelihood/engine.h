@@ -6,6 +6,11 @@
 
 namespace harrier {
 
+struct EngineStatistics {
+  double waiting_seconds = 0;  ///< For a GPU's results.
+  double largest_error = 0;    ///< Of a log likelihood in single precision, where it was checked.
+};
+
 /// Felsenstein's pruning for a fixed list of partitions, whose arrays must outlive the engine.
 ///
 /// The caller owns the slots, so a rejected step needs no call. Each vector is scaled by an exact power of
@@ -18,6 +23,12 @@ class Engine {
   /// Gives each task's log likelihood, which is -inf for impossible data and never NaN. A partition
   /// appears at most once in a call.
   virtual void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) = 0;
+
+  /// Whether a proposal's vectors are worth storing. If not, the caller should make them transient, and compute them
+  /// again if it is accepted. That changes no result.
+  virtual bool keeps_proposals(int /*partition*/) const { return true; }
+
+  virtual EngineStatistics statistics() const { return {}; }
 
   /// Lets a device get on with the tasks of the next evaluate() while the caller serves other engines. Optional.
   virtual void begin(std::span<const Task> /*tasks*/) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,8 +18,9 @@ class Partition {
 
   PartitionData data() const;
 
-  /// Two slots for each node between the tips and the root: its vector, and a proposal's.
-  int slot_count() const { return 2 * (tip_count_ - 2); }
+  /// Two slots for each node between the tips and the root: its vector, and a proposal's or its outside vector. Some
+  /// more let the outside vectors outlast a proposal for the whole tree.
+  int slot_count() const { return 2 * (tip_count_ - 2) + std::min(tip_count_ - 1, 64); }
   int invariant_class_count() const { return static_cast<int>(invariant_states_.size()); }
   /// The states that every tip allows in the patterns of this class.
   std::span<const int> invariant_states(int invariant_class) const { return invariant_states_[invariant_class]; }

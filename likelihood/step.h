@@ -57,24 +57,26 @@ struct Operand {
 struct Operation {
   Operand left;
   Operand right;
-  double length;    ///< In expected substitutions a site; finite and not negative.
-  int destination;  ///< kNoSlot at the root.
-  int previous;     ///< A hint: the slot with this node's vector before the step, or kNoSlot.
+  double length;              ///< In expected substitutions a site; finite and not negative.
+  int destination;            ///< kNoSlot at the root.
+  bool is_transient = false;  ///< Whether its one use, later in this task, is its last.
 
   constexpr bool is_root() const { return destination == kNoSlot; }
 };
 
 /// One partition's part of a step. Children come before parents, and the root comes last. A task writes a
-/// slot at most once, and never one that it reads as a `previous` or as an unchanged child.
+/// slot at most once, and never one whose old contents it reads.
 struct Task {
   int partition;
   int operation_count;
   const Operation* operations;
   Process process;
-  /// The task's own number, and that of the last one that was accepted; 0 for none. They tell an engine which slots
-  /// will not be read again: the `previous` ones of a task that was accepted, or the destinations of any other.
-  std::uint64_t number = 0;
-  std::uint64_t last_accepted = 0;
+  /// A hint: slots whose vectors will not be read again. The task may write to them.
+  int freed_count = 0;
+  const int* freed_slots = nullptr;
 };
+
+/// A task makes at most one inside and one outside vector for each node.
+constexpr int max_operations(const PartitionData& data) { return 2 * data.tip_count; }
 
 }  // namespace harrier

@@ -1,4 +1,5 @@
 harrier_module(model USES likelihood SOURCES
+  change_region.cpp
   distribution/densities.cpp
   distribution/distribution.cpp
   distribution/priors.cpp
@@ -20,5 +21,6 @@ harrier_module(model USES likelihood SOURCES
   tree_prior/coalescent_simulator.cpp
   tree_prior/demography.cpp
   tree_prior/skygrid.cpp
-  tree_prior/tree_events.cpp)
+  tree_prior/tree_events.cpp
+  vector_cache.cpp)
 target_link_libraries(harrier_model PRIVATE Eigen3::Eigen)

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/numbers.h"
+#include "core/random.h"
 #include "model/index_set.h"
 #include "model/statistic/statistic.h"
 
@@ -29,6 +32,9 @@ class Parameter : public Statistic {
   virtual Bounds bounds(int index) const = 0;
   /// Narrows the bounds of every element. Models do this when they take a parameter.
   virtual void restrict_to(Bounds bounds) = 0;
+
+  /// The element for a move of one. Each is as likely, whatever the values. Nothing means a rejection.
+  virtual std::optional<int> pick(Random& random) { return random.below(size()); }
 
   /// Identifies where an element is stored, which several parameters may share.
   virtual std::pair<const Node*, int> storage(int index) const = 0;
@@ -58,6 +64,7 @@ class Variable final : public Parameter {
   Bounds bounds(int /*index*/) const override { return bounds_; }
   void restrict_to(Bounds bounds) override { bounds_ = bounds_.intersect(bounds); }
   std::pair<const Node*, int> storage(int index) const override { return {this, index}; }
+  std::optional<int> pick(Random& random) override { return next_element_ ? next_element_() : random.below(size()); }
   void forget_changes() override { changed_elements_.clear(); }
 
   std::span<const double> values() const { return values_; }
@@ -65,6 +72,8 @@ class Variable final : public Parameter {
 
   /// Replaces the values, and perhaps their number. For use between steps, before a full computation.
   void reset(std::vector<double> values);
+  /// Lets a parameter with an element for each branch follow the tree's cursor.
+  void pick_with(std::function<int()> next_element) { next_element_ = std::move(next_element); }
   /// Heads the columns NAME.SUFFIX in place of NAME1, NAME2 and so on.
   void name_elements(std::vector<std::string> suffixes) { suffixes_ = std::move(suffixes); }
 
@@ -73,6 +82,7 @@ class Variable final : public Parameter {
   Bounds bounds_;
   IndexSet changed_elements_;
   std::vector<std::string> suffixes_;
+  std::function<int()> next_element_;
 };
 
 /// Several parameters end to end.

@@ -24,8 +24,18 @@ class PathToRoot {
     for (int node = tree_.tip_count(); node < tree_.node_count(); ++node) marked_.insert(node);
   }
 
-  /// The nodes added, with their ancestors, in post-order. Starts a new collection.
+  bool contains(int node) const { return marked_.contains(node); }
+  void clear() { marked_.clear(); }
+
+  /// The same as list(), and starts a new collection.
   std::span<const int> take() {
+    list();
+    clear();
+    return order_;
+  }
+
+  /// The nodes added, with their ancestors, in post-order.
+  std::span<const int> list() {
     order_.clear();
     if (marked_.contains(tree_.root())) pending_.push_back(tree_.root());
     while (!pending_.empty()) {
@@ -35,7 +45,6 @@ class PathToRoot {
         if (marked_.contains(child)) pending_.push_back(child);
       }
     }
-    marked_.clear();
     std::reverse(order_.begin(), order_.end());
     return order_;
   }

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "core/error.h"
+#include "core/stopwatch.h"
 
 namespace harrier {
 
@@ -25,6 +26,9 @@ Posterior::Posterior(const Graph& graph, Term& target, std::vector<Node*> observ
   const std::unordered_set<Node*> in_target(needed.begin(), needed.end());
   for (Node* node : graph.with_inputs(std::move(observed))) {
     if (!in_target.contains(node)) observed_only_.push_back(entry(node));
+  }
+  for (const Entry& each : order_) {
+    if (each.likelihood != nullptr && engine != nullptr) each.likelihood->plan_for(*engine);
   }
   for (Node* node : graph.all<Node>()) node->dependants_.clear();
   for (int place = 0; place < size_of(order_); ++place) {
@@ -85,7 +89,9 @@ void Posterior::run_engine(Transaction& transaction) {
   }
   if (tasks_.empty()) return;
   results_.resize(tasks_.size());
+  const Stopwatch stopwatch;
   engine_->evaluate(tasks_, results_);
+  engine_seconds_ += stopwatch.seconds();
   std::span<const double> results = results_;
   for (TreeLikelihood* likelihood : waiting_) {
     likelihood->receive(results.first(likelihood->tasks().size()), transaction);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "model/graph.h"
@@ -31,6 +32,9 @@ class Posterior {
   /// Recomputes everything, and throws RunError naming a term whose cached value was wrong.
   void audit();
 
+  /// The time spent in the engine since the last call.
+  double take_engine_seconds() { return std::exchange(engine_seconds_, 0); }
+
   /// The first term that is not finite, or null.
   const Term* impossible_term() const;
 
@@ -54,6 +58,7 @@ class Posterior {
   std::vector<Task> tasks_;
   std::vector<double> results_;
   Transaction between_steps_;
+  double engine_seconds_ = 0;
 };
 
 }  // namespace harrier

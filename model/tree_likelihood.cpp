@@ -1,22 +1,17 @@
 #include "model/tree_likelihood.h"
 
-#include <numeric>
+#include <algorithm>
 #include <utility>
 
 namespace harrier {
 
 TreeLikelihood::TreeLikelihood(TreeModel& tree, Clock* clock, std::vector<Input> inputs)
-    : tree_(use(tree)), clock_(use_optional(clock)), changed_path_(tree), whole_tree_(tree) {
+    : tree_(use(tree)), clock_(use_optional(clock)), local_(tree), whole_(tree) {
   for (Input& input : inputs) {
     use(*input.site_model);
-    const int vectors = input.partition.slot_count() / 2;
-    std::vector<int> slot_of(tree.node_count(), kNoSlot);
-    std::iota(slot_of.begin() + tree.tip_count(), slot_of.end() - 1, 0);
-    std::vector<int> spare_slots(vectors);
-    std::iota(spare_slots.begin(), spare_slots.end(), vectors);
+    VectorCache cache(tree, clock, input.partition.slot_count());
     std::vector<double> invariant_likelihoods(input.partition.invariant_class_count());
-    parts_.push_back({std::move(input), slot_of, spare_slots, std::vector<Operation>(vectors + 1),
-                      std::move(invariant_likelihoods)});
+    parts_.push_back({std::move(input), std::move(cache), std::move(invariant_likelihoods), tree.root()});
   }
 }
 
@@ -31,27 +26,57 @@ void TreeLikelihood::enlist(std::vector<PartitionData>& partitions) {
   for (const Part& part : parts_) partitions.push_back(part.input.partition.data());
 }
 
-void TreeLikelihood::plan(bool everything, Transaction& transaction) {
+void TreeLikelihood::plan_for(const Engine& engine) {
+  for (int index = 0; index < size_of(parts_); ++index)
+    parts_[index].cache.set_keeps_proposals(engine.keeps_proposals(first_partition_ + index));
+}
+
+std::vector<int> TreeLikelihood::anchors() const {
+  std::vector<int> anchors;
+  for (const Part& part : parts_) anchors.push_back(part.anchor);
+  return anchors;
+}
+
+bool TreeLikelihood::reset_anchors(std::span<const int> anchors) {
+  const auto is_internal = [&](int node) { return node >= tree_.tip_count() && node <= tree_.root(); };
+  if (anchors.size() != parts_.size() || !std::all_of(anchors.begin(), anchors.end(), is_internal)) return false;
+  for (int index = 0; index < size_of(parts_); ++index) parts_[index].anchor = anchors[index];
+  return true;
+}
+
+void TreeLikelihood::compute(Transaction& transaction) {
   tasks_.clear();
-  if (!everything) {
-    changed_path_.add(tree_.changed_nodes());
-    if (clock_ != nullptr) changed_path_.add(clock_->changed_branches());
-  }
-  const std::span<const int> path = changed_path_.take();
-  std::span<const int> all_nodes;
   for (Part& part : parts_) {
-    const bool whole = everything || part.input.site_model->changed();
-    if (whole && all_nodes.empty()) {
-      whole_tree_.add_all();
-      all_nodes = whole_tree_.take();
-    }
-    // Outside a step nothing is marked as changed, so the process may differ unannounced.
-    if (part.input.site_model->changed() || !changed()) renew_process(part, transaction);
-    if (!whole && path.empty()) continue;
-    if (plan_part(part, whole ? all_nodes : path, transaction)) continue;
-    tasks_.clear();
-    return set_log_density(kImpossible, transaction);
+    part.cache.settle(false);
+    part.cache.clear();
+    renew_process(part, transaction);
+    local_.set_anchor(part.anchor);
+    if (!plan(part, local_, transaction)) return give_up(transaction);
   }
+}
+
+void TreeLikelihood::update(Transaction& transaction) {
+  tasks_.clear();
+  const bool all_lengths = clock_ != nullptr && clock_->all_changed();
+  if (!all_lengths) {
+    local_.add(tree_.changed_branches());
+    if (clock_ != nullptr) local_.add(clock_->changed_branches());
+  }
+  local_.find();
+  bool has_whole_tree = false;
+  for (Part& part : parts_) {
+    const bool whole = all_lengths || part.input.site_model->changed();
+    if (!whole && local_.is_empty()) continue;
+    if (whole && !std::exchange(has_whole_tree, true)) whole_.set_whole_tree();
+    if (part.input.site_model->changed()) renew_process(part, transaction);
+    part.cache.settle(part.accepted_plan == part.last_plan);
+    if (!plan(part, whole ? whole_ : local_, transaction)) return give_up(transaction);
+  }
+}
+
+void TreeLikelihood::give_up(Transaction& transaction) {
+  tasks_.clear();
+  set_log_density(kImpossible, transaction);
 }
 
 void TreeLikelihood::renew_process(Part& part, Transaction& transaction) {
@@ -67,28 +92,11 @@ void TreeLikelihood::renew_process(Part& part, Transaction& transaction) {
   }
 }
 
-bool TreeLikelihood::plan_part(Part& part, std::span<const int> nodes, Transaction& transaction) {
+bool TreeLikelihood::plan(Part& part, const ChangeRegion& region, Transaction& transaction) {
   const SiteModel& site_model = *part.input.site_model;
-  bool usable = site_model.is_usable();
-  const auto length = [&](int node) {
-    const double substitutions = tree_.duration(node) * (clock_ == nullptr ? 1 : clock_->rate(node));
-    usable = usable && substitutions >= 0 && substitutions * site_model.rates().back() < kInfinity;
-    return substitutions;
-  };
-  const auto operand = [&](int node) {
-    return tree_.is_tip(node) ? Operand{node, kNoSlot, length(node)} : Operand{0, part.slot_of[node], 0};
-  };
-
-  transaction.save(std::span(part.spare_slots).first(nodes.size() - 1));
-  for (int index = 0; index < size_of(nodes); ++index) {
-    const int node = nodes[index];
-    Operation& operation = part.operations[index];
-    operation = {operand(tree_.children(node)[0]), operand(tree_.children(node)[1]), 0, kNoSlot, part.slot_of[node]};
-    if (node == tree_.root()) break;
-    operation.length = length(node);
-    operation.destination = std::exchange(part.spare_slots[index], operation.previous);
-    transaction.set(part.slot_of[node], operation.destination);
-  }
+  part.cache.plan(region);
+  transaction.set(part.anchor, region.spine().back());
+  transaction.set(part.accepted_plan, ++part.last_plan);
 
   const SubstitutionModel& model = site_model.substitution_model();
   const Process process{.stamp = part.stamp,
@@ -100,16 +108,22 @@ bool TreeLikelihood::plan_part(Part& part, std::span<const int> nodes, Transacti
                         .category_rates = site_model.rates().data(),
                         .category_weights = site_model.weights().data(),
                         .invariant_likelihoods = part.invariant_likelihoods.data()};
-  tasks_.push_back({first_partition_ + static_cast<int>(&part - parts_.data()), size_of(nodes), part.operations.data(),
-                    process, ++last_stamp_, part.task_number});
-  transaction.set(part.task_number, last_stamp_);
-  return usable;
+  const std::span<const Operation> operations = part.cache.operations();
+  tasks_.push_back({first_partition_ + static_cast<int>(&part - parts_.data()), size_of(operations), operations.data(),
+                    process, size_of(part.cache.freed_slots()), part.cache.freed_slots().data()});
+  const double fastest = site_model.rates().back();
+  const auto is_usable = [&](double length) { return length >= 0 && length * fastest < kInfinity; };
+  return site_model.is_usable() && std::all_of(operations.begin(), operations.end(), [&](const Operation& operation) {
+           return is_usable(operation.length) && is_usable(operation.left.length) && is_usable(operation.right.length);
+         });
 }
 
 void TreeLikelihood::receive(std::span<const double> log_likelihoods, Transaction& transaction) {
   if (tasks_.empty()) return;
   for (int index = 0; index < size_of(tasks_); ++index) {
-    transaction.set(parts_[tasks_[index].partition - first_partition_].log_likelihood, log_likelihoods[index]);
+    Part& part = parts_[tasks_[index].partition - first_partition_];
+    part.cache.note_engine_ran();
+    transaction.set(part.log_likelihood, log_likelihoods[index]);
   }
   double sum = 0;
   for (const Part& part : parts_) sum += part.log_likelihood;

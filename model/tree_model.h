@@ -16,7 +16,8 @@ namespace harrier {
 /// per-branch vector is indexed by the node below the branch, and the old root takes over the new root's value.
 class TreeModel final : public Node {
  public:
-  explicit TreeModel(Tree tree) : tree_(std::move(tree)), changed_nodes_(tree_.node_count()) {}
+  explicit TreeModel(Tree tree)
+      : tree_(std::move(tree)), changed_nodes_(tree_.node_count()), changed_branches_(tree_.node_count()) {}
 
   const Tree& tree() const { return tree_; }
   int tip_count() const { return tree_.tip_count(); }
@@ -42,8 +43,22 @@ class TreeModel final : public Node {
 
   /// The nodes whose height, children or branch this step has changed.
   std::span<const int> changed_nodes() const { return changed_nodes_.members(); }
+  /// The nodes whose branch this step has moved or resized. They may include the root.
+  std::span<const int> changed_branches() const { return changed_branches_.members(); }
   bool topology_changed() const { return topology_changed_; }
   void forget_changes() override;
+
+  /// Local moves act on the branch above this node, so that successive ones share their likelihood vectors.
+  ///
+  /// The cursor is part of the chain's state, and is uniform over the branches whatever the tree. Advancing it
+  /// permutes them, which keeps that so. A move must then be reversible with the cursor included, and must reject a
+  /// branch that it cannot use, never draw another.
+  int cursor() const { return cursor_; }
+  /// Goes on to the next branch in post-order, for good: a rejection does not undo it.
+  int advance_cursor();
+  void move_cursor(int node, Transaction& transaction) { transaction.set(cursor_, node); }
+  /// For use between steps.
+  void reset_cursor(int node) { cursor_ = node; }
 
   /// Replaces the tree by one with the same tips in the same order. For use between steps, before a full computation.
   void reset(Tree tree) { tree_ = std::move(tree); }
@@ -55,13 +70,15 @@ class TreeModel final : public Node {
 
   Tree tree_;
   IndexSet changed_nodes_;
+  IndexSet changed_branches_;
+  int cursor_ = 0;
   bool topology_changed_ = false;
 };
 
 /// The heights of some of a tree's nodes, as a parameter whose bounds move with the tree.
 class NodeHeights final : public Parameter {
  public:
-  NodeHeights(TreeModel& tree, std::vector<int> nodes) : tree_(use(tree)), nodes_(std::move(nodes)) {}
+  NodeHeights(TreeModel& tree, std::vector<int> nodes);
 
   int size() const override { return size_of(nodes_); }
   double value(int index) const override { return tree_.height(nodes_[index]); }
@@ -72,10 +89,14 @@ class NodeHeights final : public Parameter {
   void restrict_to(Bounds bounds) override { extra_bounds_ = extra_bounds_.intersect(bounds); }
   std::pair<const Node*, int> storage(int index) const override { return {&tree_, nodes_[index]}; }
 
+  /// The top of the cursor's next branch, if these are the heights of all the internal nodes or all but the root.
+  std::optional<int> pick(Random& random) override;
+
   const TreeModel& tree() const { return tree_; }
 
  private:
   TreeModel& tree_;
+  bool follows_cursor_;
   std::vector<int> nodes_;
   Bounds extra_bounds_;
 };

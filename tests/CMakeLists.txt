@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 # The GPU source built for the host, so that a machine without a GPU tests it.
 harrier_gpu_module(host32 host HARRIER_HOST_LANES=32)
 harrier_gpu_module(host64 host HARRIER_HOST_LANES=64)
+harrier_gpu_module(host_single host HARRIER_HOST_LANES=32 HARRIER_SINGLE)
 foreach(part driver module)
   add_library(harrier_stand_in_${part} MODULE support/stand_ins/${part}.cpp)
   target_include_directories(harrier_stand_in_${part} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -31,7 +32,8 @@ add_executable(harrier_tests
 target_include_directories(harrier_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(harrier_tests PRIVATE harrier_app GTest::gmock GTest::gtest_main)
 target_compile_definitions(harrier_tests PRIVATE HARRIER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(harrier_tests harrier harrier_host32 harrier_host64 harrier_stand_in_driver harrier_stand_in_module)
+add_dependencies(harrier_tests harrier harrier_host32 harrier_host64 harrier_host_single
+                 harrier_stand_in_driver harrier_stand_in_module)
 
 if(TARGET harrier_mpi)
   add_dependencies(harrier_tests harrier_mpi)

@@ -79,9 +79,9 @@ Outcome ChainRun::execute(const Team& team) {
   bool has_begun = false;
   try {
     const std::vector<ChainSpec>& phases = session_->analysis().chains;
-    const std::unique_ptr<Engine> engine = placement_.empty() ? nullptr : make_engine(session_->workload(), placement_);
+    if (!placement_.empty()) engine_ = make_engine(session_->workload(), placement_);
     std::unique_ptr<Posterior> posterior =
-        position_.finished ? nullptr : session_->start(phases[position_.phase], engine.get());
+        position_.finished ? nullptr : session_->start(phases[position_.phase], engine_.get());
     team.meet("");
     if (position_.finished) return {};
     if (options_.is_heated()) heated_team_ = team;
@@ -89,11 +89,13 @@ Outcome ChainRun::execute(const Team& team) {
     has_begun = true;
     describe();
     report_.startup_seconds = stopwatch_.seconds();
+    account(*posterior);
+    report_.engine_seconds = report_.waiting_seconds = 0;
     write_report("running");
     // With a checkpoint from before the logs are touched, a kill at any moment leaves a run that can be resumed.
     save(false);
     while (run_phase(*posterior) && !position_.finished)
-      posterior = session_->start(phases[position_.phase], engine.get());
+      posterior = session_->start(phases[position_.phase], engine_.get());
     if (!position_.finished) write_report(stopwatch_.seconds() < options_.max_seconds ? "signal" : "max_time");
     return {position_.finished ? kFinished : kStopped, "", report_.json()};
   } catch (const Abandoned&) {
@@ -141,11 +143,13 @@ bool ChainRun::run_phase(Posterior& posterior) {
     progress.update(position_.state);
     const bool is_requested = decision.stops || spec.saves.is_due(position_.state);
     if (!is_requested && !decision.saves) continue;
+    account(posterior);
     if (logs != nullptr) position_.logs = logs->sync();
     save(is_requested);
     if (decision.stops && position_.state < last_state) return false;
   }
 
+  account(posterior);
   if (logs != nullptr) {
     position_.logs = logs->sync();
     logs->finish(progress);
@@ -179,6 +183,7 @@ ChainRun::Decision ChainRun::confer(Chain& chain, Posterior& posterior) {
     decision = {decision.stops || vote[0] == '1', decision.saves || vote[1] == '1'};
     log_densities.push_back(parse_number(vote.substr(2)).value());
   }
+  report_.waiting_seconds += stopwatch_.seconds() - now;
   if (swaps) exchange_states(log_densities, chain, posterior);
   return decision;
 }
@@ -198,6 +203,22 @@ void ChainRun::exchange_states(std::span<const double> log_densities, Chain& cha
   chain.recompute();
   if (const Term* term = posterior.impossible_term())
     throw RunError("a swap made " + in_quotes(term->name()) + " impossible");
+}
+
+void ChainRun::account(Posterior& posterior) {
+  // An error of this size in the log posterior changes an acceptance probability by a tenth.
+  constexpr double kHarmfulError = 0.1;
+  const EngineStatistics statistics = engine_ ? engine_->statistics() : EngineStatistics{};
+  const double waited = statistics.waiting_seconds - std::exchange(engine_waiting_seconds_, statistics.waiting_seconds);
+  report_.waiting_seconds += waited;
+  report_.engine_seconds += posterior.take_engine_seconds() - waited;
+  if (statistics.largest_error > kHarmfulError && report_.single_precision_error <= kHarmfulError) {
+    print_notice(
+        fmt::format("by state {}, single precision has been {:.2g} off in the log likelihood, which is enough "
+                    "to bias the samples. Use --precision double",
+                    position_.state, statistics.largest_error));
+  }
+  report_.single_precision_error = statistics.largest_error;
 }
 
 void ChainRun::save(bool on_request) {

@@ -49,6 +49,8 @@ class ChainRun {
   };
   Decision confer(Chain& chain, Posterior& posterior);
   void exchange_states(std::span<const double> log_densities, Chain& chain, Posterior& posterior);
+  /// Brings the report's times up to date, and warns if single precision has done harm.
+  void account(Posterior& posterior);
   void save(bool on_request);
   void write_report(std::string stop_reason);
 
@@ -61,6 +63,8 @@ class ChainRun {
   std::optional<Checkpoint> resumed_;
   std::optional<Session> session_;
   Placement placement_;
+  std::unique_ptr<Engine> engine_;
+  double engine_waiting_seconds_ = 0;
   Team heated_team_;
   Checkpoint position_;  ///< Where the run is. Its chains are filled in only for saving.
   std::vector<std::string> comments_;

@@ -119,8 +119,8 @@ void place_chains(std::deque<ChainRun>& runs, const World& world) {
   }
   if (active.empty()) return;
   if (const PlacementRecord* record = active[0]->earlier_placement()) recall_instruction_set(*record);
-  Inventory inventory(world.sharers());
   const Options& options = active[0]->options();
+  Inventory inventory(options.single_precision, world.sharers());
   const int limit = std::max(1, thread_limit(options, inventory) / size_of(active));
   std::optional<Dealer> dealer;
   for (int index = 0; index < size_of(active); ++index) {

@@ -8,8 +8,9 @@ namespace harrier {
 
 // The member names are the keys of format 1. A change needs a new format version, and a migration from the old.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParameterState, name, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreeState, name, tips, heights, children)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelState, parameters, trees)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreeState, name, tips, heights, children, cursor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LikelihoodState, name, anchors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelState, parameters, trees, likelihoods)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MoveState, name, tuning, accepted, rejected, adaptations, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChainState, model, moves, placement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogMark, bytes, tail)

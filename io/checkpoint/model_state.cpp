@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/checksum.h"
+#include "model/tree_likelihood.h"
 
 namespace harrier {
 namespace {
@@ -76,8 +77,9 @@ bool restore_tree(const TreeState& state, TreeModel& model) {
     if (std::exchange(tree.nodes[child].parent, tree.tip_count() + link / 2) != kNoNode) return false;
     tree.nodes[tree.nodes[child].parent].children[link % 2] = child;
   }
-  if (size_of(tree.post_order()) != tree.node_count()) return false;
+  if (size_of(tree.post_order()) != tree.node_count() || state.cursor < 0 || state.cursor >= tree.root()) return false;
   model.reset(std::move(tree));
+  model.reset_cursor(state.cursor);
   return true;
 }
 
@@ -96,7 +98,11 @@ ModelState capture_model(const Analysis& analysis) {
       if (!node.is_tip()) children.insert(children.end(), node.children.begin(), node.children.end());
     }
     state.trees.push_back({printable(model->name()), tips_checksum(model->tree()),
-                           fmt::format("{}", fmt::join(heights, " ")), fmt::format("{}", fmt::join(children, " "))});
+                           fmt::format("{}", fmt::join(heights, " ")), fmt::format("{}", fmt::join(children, " ")),
+                           model->cursor()});
+  }
+  for (const TreeLikelihood* likelihood : analysis.graph.all<TreeLikelihood>()) {
+    state.likelihoods.push_back({printable(likelihood->name()), likelihood->anchors()});
   }
   return state;
 }
@@ -113,6 +119,9 @@ void restore_model(const ModelState& state, Analysis& analysis, const std::strin
   };
   restore_all(saved_variables(analysis), ByName(state.parameters), restore_variable);
   restore_all(analysis.graph.all<TreeModel>(), ByName(state.trees), restore_tree);
+  restore_all(
+      analysis.graph.all<TreeLikelihood>(), ByName(state.likelihoods),
+      [](const LikelihoodState& saved, TreeLikelihood& likelihood) { return likelihood.reset_anchors(saved.anchors); });
 }
 
 std::vector<MoveState> capture_moves(const Analysis& analysis) {

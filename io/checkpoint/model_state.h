@@ -20,12 +20,19 @@ struct TreeState {
   std::string tips;      ///< A checksum of their names, in order.
   std::string heights;   ///< [node]
   std::string children;  ///< Two for each internal node.
+  int cursor;
+};
+
+struct LikelihoodState {
+  std::string name;
+  std::vector<int> anchors;
 };
 
 /// The sources of the model graph, of which everything else in it is a function.
 struct ModelState {
   std::vector<ParameterState> parameters{};
   std::vector<TreeState> trees{};
+  std::vector<LikelihoodState> likelihoods{};
 };
 
 struct MoveState {

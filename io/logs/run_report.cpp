@@ -21,12 +21,16 @@ std::string RunReport::json() const {
                                 {"last_state", last_state},
                                 {"startup_seconds", startup_seconds},
                                 {"sampling_seconds", sampling_seconds},
+                                {"model_seconds", std::max(0.0, sampling_seconds - engine_seconds - waiting_seconds)},
+                                {"engine_seconds", engine_seconds},
+                                {"waiting_seconds", waiting_seconds},
                                 {"states_per_second", states_per_second()},
                                 {"peak_memory_bytes", peak_memory_bytes},
                                 {"stop_reason", stop_reason},
                                 {"outputs", outputs},
                                 {"placement", nlohmann::json(placement)}};
   if (swaps_proposed > 0) report.update({{"swaps_proposed", swaps_proposed}, {"swaps_accepted", swaps_accepted}});
+  if (single_precision_error > 0) report["single_precision_error"] = single_precision_error;
   if (!error.empty()) report["error"] = error;
   return report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
@@ -50,7 +54,7 @@ std::string combine_reports(const std::vector<std::string>& reports) {
     for (const auto& path : report["outputs"]) outputs.push_back(path);
     all["chains"].push_back(report);
   }
-  all.erase("placement");
+  for (const char* key : {"placement", "model_seconds", "engine_seconds", "waiting_seconds"}) all.erase(key);
   all.update({{"device", list_devices(placement, &DeviceRecord::id)},
               {"device_name", list_devices(placement, &DeviceRecord::name)},
               {"threads", threads},

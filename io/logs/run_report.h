@@ -20,6 +20,9 @@ struct RunReport {
   std::int64_t swaps_accepted = 0;
   double startup_seconds = 0;
   double sampling_seconds = 0;
+  double engine_seconds = 0;  ///< Without waiting_seconds.
+  double waiting_seconds = 0;
+  double single_precision_error = 0;
   std::int64_t peak_memory_bytes = 0;
   std::string stop_reason{};
   std::string error{};

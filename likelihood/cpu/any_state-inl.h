@@ -92,7 +92,7 @@ struct AnyState {
     }
   }
 
-  static void combine(const Model& model, Vectors matrix, Vectors left, Vectors right, const ClassPair* pairs,
+  static void combine(const Model& model, Vectors matrix, const Children& children, const std::uint16_t* examples,
                       Vectors out, double* scratch) {
     const D d;
     const std::ptrdiff_t stride = model.layout.stride;
@@ -102,9 +102,10 @@ struct AnyState {
         std::array<double*, kGroup> targets;
         for (int g = 0; g < kGroup; ++g) {
           const int index = std::min(first + g, out.count - 1);  // A short group repeats its last class.
-          const ClassPair pair = pairs[index];
-          const double* a = row(model, left, category, pair.left);
-          const double* b = row(model, right, category, pair.right);
+          const int left_class = children.left_classes[examples[index]];
+          const int right_class = children.right_classes[examples[index]];
+          const double* a = row(model, children.left, category, left_class);
+          const double* b = row(model, children.right, category, right_class);
           V largest = hn::Zero(d);
           for (int s = 0; s < stride; s += kLanes) {
             const V product = hn::Mul(hn::LoadU(d, a + s), hn::LoadU(d, b + s));
@@ -113,13 +114,20 @@ struct AnyState {
           }
           const auto biased = std::bit_cast<std::uint64_t>(hn::GetLane(hn::MaxOfLanes(d, largest))) >> 52U & 2047U;
           scales[g] = std::bit_cast<double>((2046 - biased) << 52U);
-          exponent(out, category, index) = exponent(left, category, pair.left) + exponent(right, category, pair.right) +
-                                           static_cast<int>(biased) - 1023;
+          exponent(out, category, index) = exponent(children.left, category, left_class) +
+                                           exponent(children.right, category, right_class) + static_cast<int>(biased) -
+                                           1023;
           targets[g] = row(model, out, category, index);
         }
-        multiply(model, row(model, matrix, category, 0), scratch, [&](int g, int state, V values) HWY_ATTR {
-          hn::StoreU(hn::Mul(values, hn::Set(d, scales[g])), d, targets[g] + state);
-        });
+        const auto store = [&](int g, int state, V values)
+                               HWY_ATTR { hn::StoreU(hn::Mul(values, hn::Set(d, scales[g])), d, targets[g] + state); };
+        if (matrix.values != nullptr) {
+          multiply(model, row(model, matrix, category, 0), scratch, store);
+          continue;
+        }
+        for (int g = 0; g < kGroup; ++g) {
+          for (int s = 0; s < stride; s += kLanes) store(g, s, hn::LoadU(d, scratch + g * stride + s));
+        }
       }
     }
   }
@@ -132,17 +140,18 @@ struct AnyState {
       const int count = std::min(kSumGroup, block.pattern_count - first);
       for (int category = 0; category < model.categories; ++category) {
         for (int p = 0; p < count; ++p) {
-          const int left = block.left_classes[first + p];
-          const int right = block.right_classes[first + p];
-          const double* a = row(model, block.left, category, left);
-          const double* b = row(model, block.right, category, right);
+          const int left = block.children.left_classes[first + p];
+          const int right = block.children.right_classes[first + p];
+          const double* a = row(model, block.children.left, category, left);
+          const double* b = row(model, block.children.right, category, right);
           V sum = hn::Zero(d);
           for (int s = 0; s < model.layout.stride; s += kLanes) {
             sum = hn::MulAdd(hn::Mul(hn::LoadU(d, a + s), hn::LoadU(d, b + s)), hn::LoadU(d, frequencies + s), sum);
           }
           terms.values(category)[p] =
               hn::GetLane(hn::SumOfLanes(d, sum)) * model.process[model.layout.weights + category];
-          terms.exponents(category)[p] = exponent(block.left, category, left) + exponent(block.right, category, right);
+          terms.exponents(category)[p] =
+              exponent(block.children.left, category, left) + exponent(block.children.right, category, right);
         }
       }
       *group_sums++ = terms.sum(block, first, count);

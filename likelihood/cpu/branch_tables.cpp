@@ -6,12 +6,11 @@
 namespace harrier::cpu {
 namespace {
 
-constexpr std::size_t kTablesPerOperation = 3;
-
 /// A batch's tables should stay in the second-level cache, yet hold a typical path.
 int batch_size_for(std::size_t table_size) {
   constexpr std::size_t kBatchBytes = 256 << 10U;
-  return static_cast<int>(std::max<std::size_t>(16, kBatchBytes / (kTablesPerOperation * table_size * sizeof(double))));
+  return static_cast<int>(
+      std::max<std::size_t>(16, kBatchBytes / (BranchTables::kTablesPerOperation * table_size * sizeof(double))));
 }
 
 }  // namespace
@@ -44,14 +43,9 @@ void BranchTables::make(int position, const Operation& operation, double* scratc
   const auto make_one = [&](Branch branch, double length) {
     kernels_.make_table(model_, length, table(position, branch), scratch);
   };
-  if (!operation.is_root()) make_one(Branch::kOwn, operation.length);
+  if (!operation.is_root() && operation.length != 0) make_one(Branch::kOwn, operation.length);
   if (operation.left.is_tip()) make_one(Branch::kLeftTip, operation.left.length);
   if (operation.right.is_tip()) make_one(Branch::kRightTip, operation.right.length);
-}
-
-Vectors BranchTables::table(int position, Branch branch) {
-  return {&tables_[(kTablesPerOperation * position + static_cast<std::size_t>(branch)) * table_size_],
-          zero_exponents_.data(), branch == Branch::kOwn ? data_.state_count : data_.code_count};
 }
 
 }  // namespace harrier::cpu

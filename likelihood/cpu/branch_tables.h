@@ -14,6 +14,8 @@ namespace harrier::cpu {
 /// step: that costs little beside the vectors, and leaves nothing to restore after a rejection.
 class BranchTables {
  public:
+  static constexpr std::size_t kTablesPerOperation = 3;
+
   explicit BranchTables(const PartitionData& data);
 
   const Kernels& kernels() const { return kernels_; }
@@ -28,7 +30,10 @@ class BranchTables {
   void make(int position, const Operation& operation, double* scratch);
 
   enum class Branch { kOwn, kLeftTip, kRightTip };
-  Vectors table(int position, Branch branch);
+  Vectors table(int position, Branch branch) {
+    return {&tables_[(kTablesPerOperation * position + static_cast<std::size_t>(branch)) * table_size_],
+            zero_exponents_.data(), branch == Branch::kOwn ? data_.state_count : data_.code_count};
+  }
 
  private:
   PartitionData data_;

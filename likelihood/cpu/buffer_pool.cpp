@@ -45,10 +45,6 @@ BufferPool::Buffer BufferPool::take(std::size_t bytes) {
   return {carve(size), grade};
 }
 
-void BufferPool::give_back(Buffer buffer) {
-  if (buffer.bytes != nullptr) free_[buffer.grade].push_back(buffer.bytes);
-}
-
 std::byte* BufferPool::carve(std::size_t bytes) {
   if (bytes > unused_bytes_) {
     const std::size_t chunk = (8 * bytes / kHugePage + 1) * kHugePage;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace harrier::cpu {
@@ -20,8 +21,10 @@ class BufferPool {
   static std::size_t size_for(std::size_t bytes);
 
   Buffer take(std::size_t bytes);
-  /// Does nothing with an empty buffer.
-  void give_back(Buffer buffer);
+  /// Leaves the buffer empty, and does nothing if it is.
+  void give_back(Buffer& buffer) {
+    if (buffer.bytes != nullptr) free_[buffer.grade].push_back(std::exchange(buffer.bytes, nullptr));
+  }
 
  private:
   std::byte* carve(std::size_t bytes);

@@ -35,7 +35,10 @@ class FlushDenormals {
 
 struct CpuPartition {
   CpuPartition(const PartitionData& data, int threads)
-      : tables(data), group_sums(divide_up(data.pattern_count, kSumGroup)) {
+      : keeps_proposals(cpu_keeps_proposals(data)),
+        tables(data),
+        clade_table(data),
+        group_sums(divide_up(data.pattern_count, kSumGroup)) {
     const std::vector<int> starts = cpu::block_starts(data.pattern_count, threads);
     blocks.reserve(starts.size() - 1);
     for (int block = 0; block + 1 < size_of(starts); ++block) {
@@ -43,23 +46,10 @@ struct CpuPartition {
     }
   }
 
-  /// Finds the slots that the fate of the last task has freed.
-  void start(const Task& task) {
-    std::swap(dead_slots, task.last_accepted == last_number ? replaced_slots : written_slots);
-    replaced_slots.clear();
-    written_slots.clear();
-    last_number = task.number;
-    for (const Operation& operation : std::span(task.operations, task.number == 0 ? 0 : task.operation_count - 1)) {
-      written_slots.push_back(operation.destination);
-      if (operation.previous != kNoSlot) replaced_slots.push_back(operation.previous);
-    }
-  }
-
-  std::uint64_t last_number = 0;
-  std::vector<int> written_slots;
-  std::vector<int> replaced_slots;
-  std::vector<int> dead_slots;
+  bool keeps_proposals;
   cpu::BranchTables tables;
+  cpu::CladeTable clade_table;
+  std::span<const cpu::CladeTable::Entry> clades;  ///< For the current task.
   std::vector<double> group_sums;
   std::vector<cpu::PatternBlock> blocks;
   int first_worker = 0;  ///< Block b belongs to worker (first_worker + b) mod their number.
@@ -82,12 +72,14 @@ class CpuEngine final : public Engine {
     }
   }
 
+  bool keeps_proposals(int partition) const override { return partitions_[partition].keeps_proposals; }
+
   void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) override {
     int rounds = 0;
     for (const Task& task : tasks) {
       cpu::BranchTables& tables = partitions_[task.partition].tables;
       tables.set_process(task.process);
-      partitions_[task.partition].start(task);
+      partitions_[task.partition].clades = partitions_[task.partition].clade_table.number(task);
       rounds = std::max(rounds, divide_up(task.operation_count, tables.batch_size()));
     }
     if (workspaces_.size() == 1) {
@@ -138,9 +130,13 @@ class CpuEngine final : public Engine {
         CpuPartition& partition = partitions_[task.partition];
         for (int block = (worker + workers - partition.first_worker) % workers; block < size_of(partition.blocks);
              block += workers) {
-          if (round == 0) partition.blocks[block].release(partition.dead_slots, workspaces_[worker]);
-          partition.blocks[block].run(batch(task, round), partition.tables, workspaces_[worker],
-                                      partition.group_sums.data());
+          if (round == 0)
+            partition.blocks[block].release({task.freed_slots, task.freed_slots + task.freed_count},
+                                            workspaces_[worker]);
+          const std::span<const Operation> operations = batch(task, round);
+          if (operations.empty()) continue;
+          partition.blocks[block].run(operations, partition.clades.data() + (operations.data() - task.operations),
+                                      partition.tables, workspaces_[worker], partition.group_sums.data());
         }
       }
     } catch (const std::bad_alloc&) {
@@ -158,6 +154,8 @@ class CpuEngine final : public Engine {
 std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partitions, int threads) {
   return std::make_unique<CpuEngine>(partitions, threads);
 }
+
+bool cpu_keeps_proposals(const PartitionData& data) { return data.state_count > 32; }
 
 int useful_cpu_threads(std::span<const PartitionData> partitions) {
   constexpr double kProductsPerThread = 16'000;

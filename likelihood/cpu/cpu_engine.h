@@ -11,6 +11,9 @@ namespace harrier {
 /// The SIMD engine, on exactly `threads` OpenMP threads.
 std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partitions, int threads);
 
+/// Up to 32 states make a vector quicker to compute again than to write out to memory.
+bool cpu_keeps_proposals(const PartitionData& data);
+
 /// The most threads that these partitions can keep busy for longer than it takes to wake them.
 int useful_cpu_threads(std::span<const PartitionData> partitions);
 

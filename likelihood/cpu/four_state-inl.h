@@ -11,6 +11,17 @@ struct FourByFour {
   static constexpr std::size_t kFour = 4;
   static constexpr std::size_t kClassSize = kFour * kFour;
 
+  static constexpr std::array<double, kFour* kClassSize> kIdentity = [] {
+    std::array<double, kFour * kClassSize> matrix{};
+    for (std::size_t entry = 0; entry < kClassSize; ++entry) matrix[entry / kFour * kClassSize + entry] = 1;
+    return matrix;
+  }();
+
+  struct ClassPair {
+    std::size_t left;
+    std::size_t right;
+  };
+
   static Kernels kernels() { return {kFour, make_table, combine, sum_root}; }
 
   static void make_table(const Model& model, double length, Vectors table, double* /*scratch*/) {
@@ -67,19 +78,21 @@ struct FourByFour {
 
 #if HWY_MAX_BYTES >= 64
   /// A 512-bit register holds two states. Each half meets the other once the halves are swapped.
-  static void combine(const Model& /*model*/, Vectors matrix, Vectors left, Vectors right, const ClassPair* pairs,
+  static void combine(const Model& /*model*/, Vectors matrix, const Children& children, const std::uint16_t* examples,
                       Vectors out, double* /*scratch*/) {
     const hn::FixedTag<double, 8> d;
+    const auto [left, right, left_classes, right_classes] = children;
+    const double* entries = matrix.values != nullptr ? matrix.values : kIdentity.data();
     using Wide = hn::Vec<decltype(d)>;
     std::array<std::array<Wide, 4>, 2> p;  // [i / 2][j]: P[i][j] below P[i + 1][j ^ 1]
     for (std::size_t half = 0; half < 2; ++half) {
       for (std::size_t j = 0; j < 4; ++j) {
-        p[half][j] = hn::ConcatUpperLower(d, hn::LoadU(d, matrix.values + kClassSize * (j ^ 1U) + 8 * half),
-                                          hn::LoadU(d, matrix.values + kClassSize * j + 8 * half));
+        p[half][j] = hn::ConcatUpperLower(d, hn::LoadU(d, entries + kClassSize * (j ^ 1U) + 8 * half),
+                                          hn::LoadU(d, entries + kClassSize * j + 8 * half));
       }
     }
     for (int index = 0; index < out.count; ++index) {
-      const ClassPair pair = pairs[index];
+      const ClassPair pair{left_classes[examples[index]], right_classes[examples[index]]};
       const double* a = left.values + kClassSize * pair.left;
       const double* b = right.values + kClassSize * pair.right;
       std::array<Wide, 4> x;
@@ -100,21 +113,24 @@ struct FourByFour {
     }
   }
 #else
-  static void combine(const Model& /*model*/, Vectors matrix, Vectors left, Vectors right, const ClassPair* pairs,
+  static void combine(const Model& /*model*/, Vectors matrix, const Children& children, const std::uint16_t* examples,
                       Vectors out, double* /*scratch*/) {
     const D d;
+    const auto [left, right, left_classes, right_classes] = children;
+    const double* entries = matrix.values != nullptr ? matrix.values : kIdentity.data();
     for (int index = 0; index < out.count; ++index) {
+      const ClassPair pair{left_classes[examples[index]], right_classes[examples[index]]};
       for (int lane = 0; lane < 4; lane += kLanes) {
-        const std::array<V, 4> x = product(left, right, pairs[index], lane);
+        const std::array<V, 4> x = product(left, right, pair, lane);
         const V largest = hn::Max(hn::Max(x[0], x[1]), hn::Max(x[2], x[3]));
         const V scale = scale_for(d, largest);
         for (std::size_t i = 0; i < 4; ++i) {
-          const double* p = matrix.values + kFour * i + lane;
+          const double* p = entries + kFour * i + lane;
           V sum = hn::Mul(hn::LoadU(d, p), x[0]);
           for (std::size_t j = 1; j < 4; ++j) sum = hn::MulAdd(hn::LoadU(d, p + kClassSize * j), x[j], sum);
           hn::StoreU(hn::Mul(sum, scale), d, out.values + kClassSize * index + kFour * i + lane);
         }
-        store_exponents(exponent_sum(left, right, pairs[index], lane), hn::ShiftRight<52>(hn::BitCast(Bits(), largest)),
+        store_exponents(exponent_sum(left, right, pair, lane), hn::ShiftRight<52>(hn::BitCast(Bits(), largest)),
                         out.exponents + kFour * index + lane);
       }
     }
@@ -132,26 +148,48 @@ struct FourByFour {
     }
   }
 
+  /// values[pattern][category] = the sum over states of weight * frequency * left * right.
+  static HWY_INLINE void weigh_root(const Model& model, const Children& children, int first, int count,
+                                    double* values) {
+    const auto [left, right, left_classes, right_classes] = children;
+    alignas(64) std::array<double, kClassSize> weights;
+    for (std::size_t entry = 0; entry < kClassSize; ++entry) {
+      weights[entry] =
+          model.process[model.layout.frequencies + entry / kFour] * model.process[model.layout.weights + entry % kFour];
+    }
+    const hn::CappedTag<double, 8> d;
+    constexpr std::size_t kWidth = hn::MaxLanes(decltype(d)());
+    constexpr std::size_t kStep = std::max(kWidth, kFour);
+    for (int p = 0; p < count; ++p) {
+      const double* a = left.values + kClassSize * left_classes[first + p];
+      const double* b = right.values + kClassSize * right_classes[first + p];
+      for (std::size_t lane = 0; lane < kFour; lane += kWidth) {
+        auto sum = hn::Zero(d);
+        for (std::size_t entry = lane; entry < kClassSize; entry += kStep) {
+          sum =
+              hn::MulAdd(hn::Mul(hn::LoadU(d, a + entry), hn::LoadU(d, b + entry)), hn::Load(d, &weights[entry]), sum);
+        }
+#if HWY_MAX_BYTES >= 64
+        hn::StoreU(hn::Add(hn::LowerHalf(D(), sum), hn::UpperHalf(D(), sum)), D(), values + kFour * p);
+#else
+        hn::StoreU(sum, d, values + kFour * p + lane);
+#endif
+      }
+    }
+  }
+
   static void sum_root(const Model& model, const RootBlock& block, double* group_sums, double* scratch) {
-    const D d;
     const SiteTerms terms(model, scratch);
-    const double* frequencies = model.process + model.layout.frequencies;
+    const auto [left, right, left_classes, right_classes] = block.children;
     alignas(64) std::array<double, kFour * kSumGroup> values{};
     alignas(64) std::array<double, kFour * kSumGroup> exponents{};
     for (int first = 0; first < block.pattern_count; first += kSumGroup) {
       const int count = std::min(kSumGroup, block.pattern_count - first);
-      for (int lane = 0; lane < 4; lane += kLanes) {
-        const V category_weights = hn::LoadU(d, model.process + model.layout.weights + lane);
-        std::array<V, 4> weights;
-        for (int s = 0; s < 4; ++s) weights[s] = hn::Mul(category_weights, hn::Set(d, frequencies[s]));
-        for (int p = 0; p < count; ++p) {
-          const ClassPair pair{block.left_classes[first + p], block.right_classes[first + p]};
-          const std::array<V, 4> x = product(block.left, block.right, pair, lane);
-          V sum = hn::Mul(x[0], weights[0]);
-          for (int s = 1; s < 4; ++s) sum = hn::MulAdd(x[s], weights[s], sum);
-          hn::StoreU(sum, d, &values[kFour * p + lane]);
-          hn::StoreU(hn::PromoteTo(d, exponent_sum(block.left, block.right, pair, lane)), d,
-                     &exponents[kFour * p + lane]);
+      weigh_root(model, block.children, first, count, values.data());
+      for (int p = 0; p < count; ++p) {
+        const ClassPair pair{left_classes[first + p], right_classes[first + p]};
+        for (int lane = 0; lane < 4; lane += kLanes) {
+          hn::StoreU(hn::PromoteTo(D(), exponent_sum(left, right, pair, lane)), D(), &exponents[kFour * p + lane]);
         }
       }
       transpose(values.data(), [&](int category) { return terms.values(category); });

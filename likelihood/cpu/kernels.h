@@ -20,10 +20,12 @@ struct Vectors {
   int count;
 };
 
-/// The classes of the two children that make up a class of their parent.
-struct ClassPair {
-  std::uint16_t left;
-  std::uint16_t right;
+/// A node's children over a block of patterns.
+struct Children {
+  Vectors left;
+  Vectors right;
+  const std::uint16_t* left_classes;  ///< [pattern]
+  const std::uint16_t* right_classes;
 };
 
 /// A partition's sizes and current process.
@@ -37,12 +39,8 @@ struct Model {
   std::size_t values_per_class() const { return static_cast<std::size_t>(categories) * layout.stride; }
 };
 
-/// The root's children over a block of patterns.
 struct RootBlock {
-  Vectors left;
-  Vectors right;
-  const std::uint16_t* left_classes;
-  const std::uint16_t* right_classes;
+  Children children;
   const std::uint16_t* invariant_classes;
   const double* weights;
   int pattern_count;
@@ -55,9 +53,9 @@ struct Kernels {
   /// Fills `table` with P(length) times the vector of each of the first table.count codes. For a tip that is
   /// its vector at the top of its branch; with as many codes as states it is the matrix, by columns.
   void (*make_table)(const Model& model, double length, Vectors table, double* scratch);
-  /// out[c] = matrix (left[pairs[c].left] * right[pairs[c].right]), rescaled.
-  void (*combine)(const Model& model, Vectors matrix, Vectors left, Vectors right, const ClassPair* pairs, Vectors out,
-                  double* scratch);
+  /// out[c] = matrix (left * right) at the pattern examples[c], rescaled. A matrix without values is the identity.
+  void (*combine)(const Model& model, Vectors matrix, const Children& children, const std::uint16_t* examples,
+                  Vectors out, double* scratch);
   /// Writes the weighted log likelihood of each group of kSumGroup patterns.
   void (*sum_root)(const Model& model, const RootBlock& block, double* group_sums, double* scratch);
 };

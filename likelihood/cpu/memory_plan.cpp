@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/numbers.h"
+#include "likelihood/cpu/cpu_engine.h"
 #include "likelihood/cpu/pattern_block.h"
 
 namespace harrier {
@@ -13,45 +14,54 @@ std::size_t bytes_per_class(const PartitionData& data) {
   return data.category_count * (cpu::choose_kernels(data).stride * sizeof(double) + sizeof(std::int32_t));
 }
 
-std::size_t plan_block(const PartitionData& data, const Task& task, int first, int count,
-                       std::vector<std::uint16_t>& pair_table) {
-  cpu::SiteClassStore store(count, data.tip_count);
-  std::vector<cpu::SiteClasses*> classes(data.slot_count);
-  const auto grouping = [&](const Operand& operand) {
-    if (!operand.is_tip()) return classes[operand.slot]->grouping();
-    const auto tip = static_cast<std::size_t>(operand.tip);
-    return cpu::Grouping{tip, data.tip_codes + tip * data.pattern_count + first, data.code_count};
+/// What a subtree comes to within one block.
+struct Subtree {
+  std::vector<std::uint16_t> class_of{};
+  cpu::SiteClasses classes{};
+  /// The most that a path down from it adds, when each node on it has an outside vector in place of its own.
+  std::size_t path_bytes = 0;
+};
+
+std::size_t plan_block(const PartitionData& data, const Task& task, int first, int count) {
+  cpu::SiteClassFinder finder;
+  std::vector<Subtree> subtrees(data.slot_count);
+  const auto take = [&](const Operand& operand) {
+    if (!operand.is_tip()) return std::move(subtrees[operand.slot]);
+    const std::uint16_t* codes = data.tip_codes + static_cast<std::size_t>(operand.tip) * data.pattern_count;
+    return Subtree{.classes = {codes + first, nullptr, data.code_count}};
   };
-  constexpr std::size_t kBookkeepingPerNode = 256;
-  constexpr std::size_t kVectorsPerSpare = 8;  // The pool keeps spares of the sizes that nearby trees need.
-  std::size_t bytes = 0;
-  for (const Operation& operation : std::span(task.operations, task.operation_count - 1)) {
-    const cpu::Grouping left = grouping(operation.left);
-    const cpu::Grouping right = grouping(operation.right);
-    pair_table.resize(std::max(pair_table.size(), static_cast<std::size_t>(left.count) * right.count));
-    classes[operation.destination] = store.acquire(left, right, nullptr, pair_table.data());
-    for (const Operand& child : {operation.left, operation.right}) {
-      if (!child.is_tip()) store.release(classes[child.slot]);
-    }
-    // A node and its proposal each have vectors, and mostly share their classes.
-    const std::size_t class_count = classes[operation.destination]->pairs.size();
-    const std::size_t vectors = 2 * cpu::BufferPool::size_for(class_count * bytes_per_class(data));
-    bytes += vectors + vectors / kVectorsPerSpare + count * sizeof(std::uint16_t) +
-             class_count * sizeof(cpu::ClassPair) + kBookkeepingPerNode;
+  const auto vector_bytes = [&](int classes) { return cpu::BufferPool::size_for(classes * bytes_per_class(data)); };
+  const auto class_bytes = [&](int classes) {
+    return cpu::BufferPool::size_for((count + classes) * sizeof(std::uint16_t));
+  };
+  constexpr std::size_t kBookkeepingPerNode = 200;
+  std::size_t vectors = 0;
+  std::size_t others = cpu::CladeTable::remembered(data) * class_bytes(count / 4);
+  std::size_t path_bytes = 0;
+  for (const Operation& operation : std::span(task.operations, task.operation_count)) {
+    const Subtree left = take(operation.left);
+    const Subtree right = take(operation.right);
+    path_bytes = std::max(left.path_bytes, right.path_bytes);
+    if (operation.is_root()) break;
+    const cpu::SiteClasses found = finder.find(left.classes, right.classes, count);
+    Subtree& joined = subtrees[operation.destination];
+    joined = {{found.class_of, found.class_of + count}, found, path_bytes + vector_bytes(count)};
+    joined.classes.class_of = joined.class_of.data();
+    vectors += vector_bytes(found.count);
+    others += kBookkeepingPerNode + (cpu::SiteClassFinder::lasts(found) ? 0 : class_bytes(found.count));
   }
-  return bytes;
+  return vectors * (cpu_keeps_proposals(data) ? 2 : 1) + path_bytes + others;
 }
 
 }  // namespace
 
 std::size_t plan_cpu_memory(const PartitionData& data, const Task& whole_tree, int threads) {
   const std::vector<int> starts = cpu::block_starts(data.pattern_count, threads);
-  std::vector<std::uint16_t> pair_table;
   std::size_t bytes = cpu::BranchTables(data).bytes();
   for (int block = 0; block + 1 < size_of(starts); ++block) {
-    bytes += plan_block(data, whole_tree, starts[block], starts[block + 1] - starts[block], pair_table);
+    bytes += plan_block(data, whole_tree, starts[block], starts[block + 1] - starts[block]);
   }
-  return bytes + threads * pair_table.size() * sizeof(std::uint16_t);
+  return bytes;
 }
 
 std::size_t cpu_memory_bound(const PartitionData& data) {

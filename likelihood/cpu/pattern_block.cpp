@@ -1,14 +1,12 @@
 #include "likelihood/cpu/pattern_block.h"
 
-#include <utility>
+#include <algorithm>
 
 #include "core/numbers.h"
 
 namespace harrier::cpu {
 
 std::vector<int> block_starts(int pattern_count, int threads) {
-  // Larger blocks find more repeats; smaller ones keep the running vector in a faster cache.
-  constexpr int kMaxBlockPatterns = 1024;
   const std::int64_t groups = divide_up(pattern_count, kSumGroup);
   const std::int64_t count =
       std::min<std::int64_t>(groups, round_up(divide_up(pattern_count, kMaxBlockPatterns), threads));
@@ -18,69 +16,62 @@ std::vector<int> block_starts(int pattern_count, int threads) {
 }
 
 PatternBlock::PatternBlock(const PartitionData& data, int first_pattern, int pattern_count)
-    : data_(data),
-      first_pattern_(first_pattern),
-      pattern_count_(pattern_count),
-      class_store_(pattern_count, data.tip_count),
-      slots_(data.slot_count) {}
+    : data_(data), first_pattern_(first_pattern), pattern_count_(pattern_count), slots_(data.slot_count) {}
 
-PatternBlock::Child PatternBlock::child(const Operand& operand, Vectors tip_table) const {
-  if (!operand.is_tip()) return {slots_[operand.slot].vectors, slots_[operand.slot].classes->grouping()};
-  const auto tip = static_cast<std::size_t>(operand.tip);
-  return {tip_table, {tip, data_.tip_codes + tip * data_.pattern_count + first_pattern_, data_.code_count}};
+PatternBlock::Slot PatternBlock::tip(int index, Vectors table) const {
+  const std::uint16_t* codes = data_.tip_codes + static_cast<std::size_t>(index) * data_.pattern_count;
+  return {table, {codes + first_pattern_, nullptr, data_.code_count}};
 }
 
 void PatternBlock::release(std::span<const int> slots, Workspace& workspace) {
-  for (const int slot : slots) {
-    const Slot stale = std::exchange(slots_[slot], {});
-    workspace.pool.give_back(stale.buffer);
-    class_store_.release(stale.classes);
-  }
+  for (const int slot : slots) workspace.pool.give_back(slots_[slot].buffer);
 }
 
-void PatternBlock::run(std::span<const Operation> batch, BranchTables& tables, Workspace& workspace,
-                       double* group_sums) {
+void PatternBlock::run(std::span<const Operation> batch, const CladeTable::Entry* clades, BranchTables& tables,
+                       Workspace& workspace, double* group_sums) {
   using Branch = BranchTables::Branch;
-
+  const Model& model = tables.model();
   for (int position = 0; position < size_of(batch); ++position) {
     const Operation& operation = batch[position];
-    const Child left = child(operation.left, tables.table(position, Branch::kLeftTip));
-    const Child right = child(operation.right, tables.table(position, Branch::kRightTip));
-    if (!operation.is_root()) {
-      combine(operation, left, right, tables.table(position, Branch::kOwn), tables, workspace);
-      continue;
+    Slot left_tip = tip(operation.left.tip, tables.table(position, Branch::kLeftTip));
+    Slot right_tip = tip(operation.right.tip, tables.table(position, Branch::kRightTip));
+    Slot& left = operation.left.is_tip() ? left_tip : slots_[operation.left.slot];
+    Slot& right = operation.right.is_tip() ? right_tip : slots_[operation.right.slot];
+    const Children children{left.vectors, right.vectors, left.classes.class_of, right.classes.class_of};
+    if (operation.is_root()) {
+      const RootBlock root{children, data_.invariant_classes + first_pattern_, data_.weights + first_pattern_,
+                           pattern_count_};
+      tables.kernels().sum_root(model, root, group_sums + first_pattern_ / kSumGroup, workspace.scratch);
+    } else {
+      Slot& slot = slots_[operation.destination];
+      slot.classes = classes_of(clades[position], left, right, workspace);
+      slot.is_transient = operation.is_transient;
+      const std::size_t count = slot.classes.count;
+      const std::size_t value_bytes = count * model.values_per_class() * sizeof(double);
+      workspace.pool.give_back(slot.buffer);
+      slot.buffer = workspace.pool.take(value_bytes + count * model.categories * sizeof(std::int32_t));
+      slot.vectors = {reinterpret_cast<double*>(slot.buffer.bytes),
+                      reinterpret_cast<std::int32_t*>(slot.buffer.bytes + value_bytes), slot.classes.count};
+      const Vectors matrix = operation.length == 0 ? Vectors{} : tables.table(position, Branch::kOwn);
+      tables.kernels().combine(model, matrix, children, slot.classes.examples, slot.vectors, workspace.scratch);
     }
-    const RootBlock root{left.vectors,
-                         right.vectors,
-                         left.grouping.class_of,
-                         right.grouping.class_of,
-                         data_.invariant_classes + first_pattern_,
-                         data_.weights + first_pattern_,
-                         pattern_count_};
-    tables.kernels().sum_root(tables.model(), root, group_sums + first_pattern_ / kSumGroup, workspace.scratch);
+    if (left.is_transient) workspace.pool.give_back(left.buffer);
+    if (right.is_transient) workspace.pool.give_back(right.buffer);
   }
 }
 
-void PatternBlock::combine(const Operation& operation, Child left, Child right, Vectors matrix,
-                           const BranchTables& tables, Workspace& workspace) {
-  // A fixed order of the children lets the classes survive a swap of left and right.
-  if (left.grouping.id > right.grouping.id) std::swap(left, right);
-  const std::size_t pair_count = static_cast<std::size_t>(left.grouping.count) * right.grouping.count;
-  if (workspace.pair_table.size() < pair_count) workspace.pair_table.resize(pair_count);
-
-  release({&operation.destination, 1}, workspace);
-  Slot& slot = slots_[operation.destination];
-  SiteClasses* previous = operation.previous == kNoSlot ? nullptr : slots_[operation.previous].classes;
-  slot.classes = class_store_.acquire(left.grouping, right.grouping, previous, workspace.pair_table.data());
-
-  const Model& model = tables.model();
-  const std::size_t count = slot.classes->pairs.size();
-  const std::size_t value_bytes = count * model.values_per_class() * sizeof(double);
-  slot.buffer = workspace.pool.take(value_bytes + count * model.categories * sizeof(std::int32_t));
-  slot.vectors = {reinterpret_cast<double*>(slot.buffer.bytes),
-                  reinterpret_cast<std::int32_t*>(slot.buffer.bytes + value_bytes), static_cast<int>(count)};
-  tables.kernels().combine(model, matrix, left.vectors, right.vectors, slot.classes->pairs.data(), slot.vectors,
-                           workspace.scratch);
+const SiteClasses& PatternBlock::classes_of(CladeTable::Entry entry, const Slot& left, const Slot& right,
+                                            Workspace& workspace) {
+  if (entry.clade == size_of(clades_)) clades_.emplace_back();
+  Clade& clade = clades_[entry.clade];
+  if (!entry.is_new) return clade.classes;
+  workspace.class_pool.give_back(clade.buffer);
+  const SiteClasses found = workspace.finder.find(left.classes, right.classes, pattern_count_);
+  if (SiteClassFinder::lasts(found)) return clade.classes = found;
+  clade.buffer = workspace.class_pool.take((pattern_count_ + found.count) * sizeof(std::uint16_t));
+  auto* class_of = reinterpret_cast<std::uint16_t*>(clade.buffer.bytes);
+  std::copy_n(found.examples, found.count, std::copy_n(found.class_of, pattern_count_, class_of));
+  return clade.classes = {class_of, class_of + pattern_count_, found.count};
 }
 
 }  // namespace harrier::cpu

@@ -5,6 +5,7 @@
 
 #include "likelihood/cpu/branch_tables.h"
 #include "likelihood/cpu/buffer_pool.h"
+#include "likelihood/cpu/clade_table.h"
 #include "likelihood/cpu/site_classes.h"
 
 namespace harrier::cpu {
@@ -12,7 +13,8 @@ namespace harrier::cpu {
 /// What the blocks of one thread share.
 struct alignas(64) Workspace {
   BufferPool pool;
-  std::vector<std::uint16_t> pair_table;
+  BufferPool class_pool;
+  SiteClassFinder finder;
   double* scratch = nullptr;
 };
 
@@ -28,28 +30,29 @@ class PatternBlock {
   void release(std::span<const int> slots, Workspace& workspace);
 
   /// Runs a batch whose tables are made. If it holds the root, writes this block's part of `group_sums`.
-  void run(std::span<const Operation> batch, BranchTables& tables, Workspace& workspace, double* group_sums);
+  void run(std::span<const Operation> batch, const CladeTable::Entry* clades, BranchTables& tables,
+           Workspace& workspace, double* group_sums);
 
  private:
   struct Slot {
-    BufferPool::Buffer buffer;
     Vectors vectors{};
-    SiteClasses* classes = nullptr;
+    SiteClasses classes{};
+    BufferPool::Buffer buffer{};
+    bool is_transient = false;
   };
-  struct Child {
-    Vectors vectors;
-    Grouping grouping;
+  struct Clade {
+    SiteClasses classes{};
+    BufferPool::Buffer buffer{};
   };
 
-  Child child(const Operand& operand, Vectors tip_table) const;
-  void combine(const Operation& operation, Child left, Child right, Vectors matrix, const BranchTables& tables,
-               Workspace& workspace);
+  Slot tip(int index, Vectors table) const;
+  const SiteClasses& classes_of(CladeTable::Entry entry, const Slot& left, const Slot& right, Workspace& workspace);
 
   PartitionData data_;
   int first_pattern_;
   int pattern_count_;
-  SiteClassStore class_store_;
   std::vector<Slot> slots_;
+  std::vector<Clade> clades_;
 };
 
 }  // namespace harrier::cpu

@@ -1,39 +1,57 @@
 #include "likelihood/cpu/site_classes.h"
 
+#include <algorithm>
+#include <array>
+#include <numeric>
+
 namespace harrier::cpu {
+namespace {
 
-SiteClasses* SiteClassStore::acquire(Grouping left, Grouping right, SiteClasses* previous, std::uint16_t* table) {
-  if (previous != nullptr && previous->left_id == left.id && previous->right_id == right.id) {
-    ++previous->users;
-    return previous;
-  }
-  if (free_.empty()) free_.push_back(&all_.emplace_back());
-  SiteClasses& classes = *free_.back();
-  free_.pop_back();
+constexpr std::array<std::uint16_t, kMaxBlockPatterns> kEachItsOwn = [] {
+  std::array<std::uint16_t, kMaxBlockPatterns> numbers{};
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}();
 
-  classes.pairs.clear();
-  classes.class_of.resize(pattern_count_);
-  for (int pattern = 0; pattern < pattern_count_; ++pattern) {
-    const ClassPair pair{left.class_of[pattern], right.class_of[pattern]};
-    std::uint16_t& number = table[pair.left * right.count + pair.right];
-    if (number == 0) {
-      classes.pairs.push_back(pair);
-      number = static_cast<std::uint16_t>(classes.pairs.size());
+}  // namespace
+
+SiteClasses SiteClassFinder::find(const SiteClasses& left, const SiteClasses& right, int pattern_count) {
+  const auto is_varied = [&](const SiteClasses& set) {
+    return set.examples != nullptr && 10 * set.count > 9 * pattern_count;
+  };
+  if (is_varied(left) || is_varied(right)) return {kEachItsOwn.data(), kEachItsOwn.data(), pattern_count};
+
+  numbers_.resize(std::max(numbers_.size(), static_cast<std::size_t>(left.count) * right.count));
+  const auto number_of = [numbers = numbers_.data(), rows = left.class_of, columns = right.class_of,
+                          width = right.count](int pattern) -> std::uint16_t& {
+    return numbers[rows[pattern] * width + columns[pattern]];
+  };
+  std::uint16_t* class_of = class_of_.data();
+  std::uint16_t* examples = examples_.data();
+  int count = 0;
+  if (8 * (left.count + right.count) < pattern_count) {
+    for (int pattern = 0; pattern < pattern_count; ++pattern) {
+      std::uint16_t& number = number_of(pattern);
+      if (number == 0) [[unlikely]] {
+        examples[count] = pattern;
+        number = ++count;
+      }
+      class_of[pattern] = number - 1;
     }
-    classes.class_of[pattern] = number - 1;
+  } else {
+    // New classes come too often here for a branch to be predicted.
+    for (int pattern = 0; pattern < pattern_count; ++pattern) {
+      std::uint16_t& number = number_of(pattern);
+      const int known = number;
+      const int is_new = static_cast<int>(known == 0);
+      examples[count] = pattern;
+      count += is_new;
+      number = known + (count & -is_new);
+      class_of[pattern] = number - 1;
+    }
   }
-  for (const ClassPair pair : classes.pairs) table[pair.left * right.count + pair.right] = 0;
-
-  // Keeping the id of an unchanged grouping is what spares the ancestors.
-  classes.id = previous != nullptr && previous->class_of == classes.class_of ? previous->id : next_id_++;
-  classes.left_id = left.id;
-  classes.right_id = right.id;
-  classes.users = 1;
-  return &classes;
-}
-
-void SiteClassStore::release(SiteClasses* classes) {
-  if (classes != nullptr && --classes->users == 0) free_.push_back(classes);
+  for (int index = 0; index < count; ++index) number_of(examples[index]) = 0;
+  return {class_of, examples, count};
 }
 
 }  // namespace harrier::cpu

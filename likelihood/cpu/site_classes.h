@@ -1,50 +1,32 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
-
-#include "likelihood/cpu/kernels.h"
 
 namespace harrier::cpu {
 
-/// A grouping of a block's patterns. Equal ids mean equal groups with equal numbers.
-struct Grouping {
-  std::uint64_t id;
-  const std::uint16_t* class_of;  ///< [pattern]
-  int count;
-};
+/// Larger blocks find more repeats; smaller ones keep the running vector in a faster cache.
+inline constexpr int kMaxBlockPatterns = 1024;
 
-/// The site repeats of a node (Kobert, Stamatakis and Flouri 2017): patterns that agree on the tips below it
-/// form a class, and share one vector. Classes are numbered by first appearance, so they depend only on the
-/// set of tips, and a change of topology renumbers only the nodes whose tips changed.
+/// The site repeats of a set of tips within a block (Kobert, Stamatakis and Flouri 2017): patterns that agree on
+/// those tips form a class, and share one vector.
 struct SiteClasses {
-  std::uint64_t id = 0;
-  std::uint64_t left_id = 0;
-  std::uint64_t right_id = 0;
-  std::vector<std::uint16_t> class_of;
-  std::vector<ClassPair> pairs;
-  int users = 0;
-
-  Grouping grouping() const { return {id, class_of.data(), static_cast<int>(pairs.size())}; }
+  const std::uint16_t* class_of = nullptr;  ///< [pattern]
+  const std::uint16_t* examples = nullptr;  ///< [class]: one of its patterns. Null for a tip, whose classes are codes.
+  int count = 0;
 };
 
-/// Makes and recycles the site classes of one block of patterns.
-class SiteClassStore {
+class SiteClassFinder {
  public:
-  /// Ids below `first_id` are left to the tips.
-  SiteClassStore(int pattern_count, std::uint64_t first_id) : pattern_count_(pattern_count), next_id_(first_id) {}
-
-  /// The classes of a node with these children. `previous`, which may be null, is reused if it still applies.
-  /// `table` has left.count * right.count zeros, and is left so.
-  SiteClasses* acquire(Grouping left, Grouping right, SiteClasses* previous, std::uint16_t* table);
-  void release(SiteClasses* classes);
+  /// The classes of the union of two sets, in arrays that last until the next call. Where few repeats are left to be
+  /// found, each pattern is given a class of its own; those arrays last for ever.
+  SiteClasses find(const SiteClasses& left, const SiteClasses& right, int pattern_count);
+  static bool lasts(const SiteClasses& classes) { return classes.class_of == classes.examples; }
 
  private:
-  int pattern_count_;
-  std::uint64_t next_id_;
-  std::deque<SiteClasses> all_;
-  std::vector<SiteClasses*> free_;
+  std::vector<std::uint16_t> numbers_;  ///< [left class][right class]: one more than its class. 0 between calls.
+  std::vector<std::uint16_t> class_of_ = std::vector<std::uint16_t>(kMaxBlockPatterns);
+  std::vector<std::uint16_t> examples_ = std::vector<std::uint16_t>(kMaxBlockPatterns + 1);
 };
 
 }  // namespace harrier::cpu

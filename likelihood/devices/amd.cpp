@@ -68,7 +68,7 @@ Problem runtime_problem(std::vector<Device> devices) {
     if (!devices.empty()) {
       in_child([&] {
         pin_gpus(devices);
-        return pinned_module("hip").version;
+        return pinned_module(devices[0]).version;
       });
     }
     return {};

@@ -40,10 +40,12 @@ struct Device {
   std::string parent{};    ///< The UUID of a slice's card.
   std::string instance{};  ///< A slice's GPU and compute instance, as "1/0".
 
+  bool single_precision = false;  ///< Whether this job wants its vectors so. Never for the CPU.
   Grant grant = Grant::kGranted;
   Problem problem{};
 
   bool is_gpu() const { return backend != "cpu"; }
+  std::string module() const { return backend + (single_precision ? "_single" : ""); }
   bool is_slice() const { return !parent.empty(); }
   bool is_usable() const { return grant != Grant::kDenied && !problem.exists(); }
   std::size_t free_bytes() const { return memory_bytes - used_bytes; }

@@ -10,12 +10,16 @@
 
 namespace harrier {
 
-Inventory::Inventory(int sharers) : cpu_(cpu_device(sharers)) {}
+Inventory::Inventory(bool single_precision, int sharers)
+    : single_precision_(single_precision), cpu_(cpu_device(sharers)) {}
 
 const std::vector<Backend>& Inventory::backends() {
   if (!backends_) {
     backends_ = {find_nvidia_gpus(), find_amd_gpus()};
-    for (Backend& backend : *backends_) apply_grant(backend);
+    for (Backend& backend : *backends_) {
+      apply_grant(backend);
+      for (Device& device : backend.devices) device.single_precision = single_precision_;
+    }
   }
   return *backends_;
 }

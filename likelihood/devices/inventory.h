@@ -12,7 +12,7 @@ namespace harrier {
 class Inventory {
  public:
   /// See core_limit() for `sharers`.
-  explicit Inventory(int sharers = 1);
+  explicit Inventory(bool single_precision = false, int sharers = 1);
 
   const Device& cpu() const { return cpu_; }
   const std::vector<Backend>& backends();
@@ -22,6 +22,7 @@ class Inventory {
   std::string obstacles(const std::string& backend = "");
 
  private:
+  bool single_precision_;
   Device cpu_;
   std::optional<std::vector<Backend>> backends_;
 };

@@ -7,6 +7,7 @@
 
 #include "core/numbers.h"
 #include "likelihood/cpu/cpu_engine.h"
+#include "likelihood/devices/checked_engine.h"
 #include "likelihood/devices/child_process.h"
 #include "likelihood/devices/selection.h"
 #include "likelihood/devices/split_engine.h"
@@ -60,7 +61,8 @@ std::vector<Share> shares_of(const Workload& workload, const Placement& placemen
 std::unique_ptr<Engine> make_engine(const Workload& workload, const Placement& placement) {
   return make_split_engine(shares_of(workload, placement), [](const Share& share, std::span<const PartitionData> data) {
     if (!share.device->is_gpu()) return make_cpu_engine(data, share.threads);
-    return make_gpu_engine(pinned_module(share.device->backend), pinned_ordinal(*share.device), data);
+    std::unique_ptr<Engine> engine = make_gpu_engine(pinned_module(*share.device), pinned_ordinal(*share.device), data);
+    return share.device->single_precision ? check_against_double(std::move(engine), data) : std::move(engine);
   });
 }
 
@@ -71,7 +73,7 @@ std::size_t plan_gpu_memory(const Workload& workload, const Placement& placement
   for (const Share& share : shares_of(workload, placement)) {
     if (share.device->id == gpu.id) data.push_back(share.data);
   }
-  const auto plan = [&] { return load_gpu_module(gpu.backend).plan_memory(data.data(), size_of(data)); };
+  const auto plan = [&] { return load_gpu_module(gpu.module()).plan_memory(data.data(), size_of(data)); };
   return copies * in_child(plan).get<std::size_t>() + gpu.processors * kRuntimeBytesPerMultiprocessor;
 }
 

@@ -142,9 +142,9 @@ void pin_gpus(std::span<const Device> devices) {
   }
 }
 
-const GpuModule& pinned_module(const std::string& backend) {
-  const GpuModule& module = load_gpu_module(backend);
-  const std::string pinned = environment(pin_variable(backend)).value_or("");
+const GpuModule& pinned_module(const Device& device) {
+  const GpuModule& module = load_gpu_module(device.module());
+  const std::string pinned = environment(pin_variable(device.backend)).value_or("");
   int count = 0;
   if (const char* failure = module.count_devices(&count)) throw DeviceError(fmt::format("{}: {}", pinned, failure));
   if (count >= size_of(split(pinned, ","))) return module;

@@ -23,7 +23,7 @@ void sort_by_preference(std::vector<Device>& devices);
 void pin_gpus(std::span<const Device> devices);
 
 /// Loads the module, and checks that its runtime sees the pinned GPUs. Throws DeviceError.
-const GpuModule& pinned_module(const std::string& backend);
+const GpuModule& pinned_module(const Device& device);
 
 /// The runtime's number for a pinned GPU.
 int pinned_ordinal(const Device& device);

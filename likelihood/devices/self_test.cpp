@@ -74,7 +74,7 @@ class Exercise {
       return taken;
     };
     for (int slot = 0; slot < tips_ - 1; ++slot) {
-      operations_.push_back({take(), take(), 0, slot == tips_ - 2 ? kNoSlot : slot, kNoSlot});
+      operations_.push_back({take(), take(), 0, slot == tips_ - 2 ? kNoSlot : slot});
       loose.push_back({0, slot, 0});
     }
   }

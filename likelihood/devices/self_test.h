@@ -5,6 +5,7 @@
 namespace harrier {
 
 inline constexpr double kEngineTolerance = 1e-9;
+inline constexpr double kSingleTolerance = 1e-5;
 
 /// |a - b| over the larger size. It is 0 for equal infinities, and infinite for NaN or unequal ones.
 double relative_difference(double first, double second);

@@ -30,6 +30,21 @@ class SplitEngine final : public Engine {
     }
   }
 
+  EngineStatistics statistics() const override {
+    EngineStatistics all;
+    for (const Member& member : members_) {
+      all.waiting_seconds += member.engine->statistics().waiting_seconds;
+      all.largest_error += member.engine->statistics().largest_error;
+    }
+    return all;
+  }
+
+  bool keeps_proposals(int partition) const override {
+    return std::all_of(routes_[partition].begin(), routes_[partition].end(), [&](const Route& route) {
+      return members_[route.member].engine->keeps_proposals(route.partition);
+    });
+  }
+
   void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) override {
     for (Member& member : members_) member.tasks.clear(), member.owners.clear();
     for (int index = 0; index < size_of(tasks); ++index) {

@@ -10,23 +10,29 @@ namespace harrier::gpu::any_state {
 
 inline constexpr int kTablesPerOperation = 3;  // Its own branch, and one for each child that is a tip.
 
+inline constexpr int kOperationsInPlace = 16;
+
 struct Arguments {
   DevicePartition partition;
-  const Operation* operations;
+  const Operation* in_memory;  ///< Null if the operations travel in the launch itself, which saves a copy.
+  Operation in_place[kOperationsInPlace];
   int operation_count;
   int columns;          ///< For each block.
-  double* tables;       ///< [operation][table][category][code][state]
+  Real* tables;         ///< [operation][table][category][code][state]
   double* site_values;  ///< [category][pattern]
   std::int32_t* site_exponents;
 
-  HARRIER_DEVICE double* table(int index, int category) const {
+  HARRIER_DEVICE const Operation& operation(int index) const {
+    return in_memory != nullptr ? in_memory[index] : in_place[index];
+  }
+  HARRIER_DEVICE Real* table(int index, int category) const {
     return tables + (static_cast<std::size_t>(index) * partition.categories + category) * partition.codes *
                         partition.layout.stride;
   }
 };
 
 /// Row k of exp(B time) - I: its diagonal entry, and the one in the column of k's conjugate.
-HARRIER_DEVICE Pair decay_row(double eigenvalue, double imaginary, double time) {
+HARRIER_DEVICE Pair<double> decay_row(double eigenvalue, double imaginary, double time) {
   const double decay = expm1(eigenvalue * time);
   if (imaginary == 0) return {decay, 0};
   const double half = sin(imaginary * time / 2);
@@ -34,17 +40,17 @@ HARRIER_DEVICE Pair decay_row(double eigenvalue, double imaginary, double time) 
 }
 
 /// Each table is P(t) times the vector of every code. The grid is (table, category, group of codes).
-HARRIER_KERNEL(kMaxBlockThreads) make_tables(const Arguments arguments) {
+HARRIER_KERNEL(kMaxBlockThreads) make_tables(const HARRIER_IN_PLACE Arguments arguments) {
   HARRIER_SHARED double shared_columns[kColumnValues];
-  HARRIER_SHARED Pair decay[kMaxStates];
-  const Columns x{shared_columns, arguments.columns};
+  HARRIER_SHARED Pair<double> decay[kMaxStates];
+  const Columns<double> x{shared_columns, arguments.columns};
   const DevicePartition& partition = arguments.partition;
   const ProcessLayout& layout = partition.layout;
   const Grid block = block_index();
-  const Operation& operation = arguments.operations[block.x / kTablesPerOperation];
+  const Operation& operation = arguments.operation(block.x / kTablesPerOperation);
   const int branch = block.x % kTablesPerOperation;
   const Operand& child = branch == 1 ? operation.left : operation.right;
-  if (branch == 0 ? operation.destination == kNoSlot : child.slot != kNoSlot) return;
+  if (branch == 0 ? operation.destination == kNoSlot || operation.length == 0 : child.slot != kNoSlot) return;
   const double time = (branch == 0 ? operation.length : child.length) * partition.process[layout.rates + block.y];
   const double* imaginary = partition.process + layout.imaginary;
   const int first_code = block.z * x.count;
@@ -80,7 +86,7 @@ HARRIER_KERNEL(kMaxBlockThreads) make_tables(const Arguments arguments) {
 
 /// One pattern of a child in one category.
 struct Child {
-  const double* values;
+  const Real* values;
   int stride;
   int exponent;
 };
@@ -96,10 +102,10 @@ HARRIER_DEVICE Child find_child(const Arguments& arguments, const Operand& opera
 }
 
 /// Multiplies the children into this thread's rows of its column, and returns the largest product.
-HARRIER_DEVICE double multiply_children(const Child& left, const Child& right, int states, Columns x, int thread) {
-  double largest = 0;
+HARRIER_DEVICE Real multiply_children(const Child& left, const Child& right, int states, Columns<Real> x, int thread) {
+  Real largest = 0;
   for (int band = thread / x.count * kBandRows; band < states; band += block_threads() / x.count * kBandRows) {
-    double products[kBandRows];
+    Real products[kBandRows];
     HARRIER_UNROLL
     for (int r = 0; r < kBandRows; ++r) {
       products[r] =
@@ -114,12 +120,12 @@ HARRIER_DEVICE double multiply_children(const Child& left, const Child& right, i
   return largest;
 }
 
-HARRIER_DEVICE void store_root(const Arguments& arguments, Columns x, int column, int exponent) {
+HARRIER_DEVICE void store_root(const Arguments& arguments, Columns<Real> x, int column, int exponent) {
   const DevicePartition& partition = arguments.partition;
   const int category = block_index().y;
   double sum = 0;
   for (int s = 0; s < partition.states; ++s) {
-    sum = fma(partition.process[partition.layout.frequencies + s], x.at(s, column), sum);
+    sum = fma(partition.process[partition.layout.frequencies + s], double{x.at(s, column)}, sum);
   }
   const std::size_t index = partition.exponent_index(0, category, block_index().x * x.count + column);
   arguments.site_values[index] = sum * partition.process[partition.layout.weights + category];
@@ -127,18 +133,18 @@ HARRIER_DEVICE void store_root(const Arguments& arguments, Columns x, int column
 }
 
 /// Categories are scaled apart, so they meet only at the root. The grid is (group of patterns, category).
-HARRIER_KERNEL(kMaxBlockThreads) prune(const Arguments arguments) {
-  HARRIER_SHARED double shared_columns[kColumnValues];
-  HARRIER_SHARED double scales[kTile];
+HARRIER_KERNEL(kMaxBlockThreads) prune(const HARRIER_IN_PLACE Arguments arguments) {
+  HARRIER_SHARED Real shared_columns[kColumnValues];
+  HARRIER_SHARED Real scales[kTile];
   HARRIER_SHARED int largest_exponents[kMaxBlockThreads];
-  const Columns x{shared_columns, arguments.columns};
+  const Columns<Real> x{shared_columns, arguments.columns};
   const DevicePartition& partition = arguments.partition;
   const int category = block_index().y;
   const int first_pattern = block_index().x * x.count;
   PerThread<int> inherited{};
 
   for (int index = 0; index < arguments.operation_count; ++index) {
-    const Operation operation = arguments.operations[index];
+    const Operation operation = arguments.operation(index);
     const int table = kTablesPerOperation * index;
     each_thread([&](int thread) {
       const Child left = find_child(arguments, operation.left, table + 1, category, first_pattern + thread % x.count);
@@ -153,24 +159,31 @@ HARRIER_KERNEL(kMaxBlockThreads) prune(const Arguments arguments) {
       for (int other = column; other < block_threads(); other += x.count) {
         if (largest_exponents[other] > exponent) exponent = largest_exponents[other];
       }
-      scales[column] = power_of_two(-exponent);
+      scales[column] = scale_for(exponent);
       partition.exponents[partition.exponent_index(operation.destination, category, first_pattern + column)] =
           inherited[column] + exponent;
     });
     if (operation.destination == kNoSlot) return;
     each_thread([&](int thread) {
-      double* out = partition.values + partition.value_index(operation.destination, category, first_pattern);
+      Real* out = partition.values + partition.value_index(operation.destination, category, first_pattern);
+      if (operation.length == 0) {
+        for (int entry = thread; entry < partition.states * x.count; entry += block_threads()) {
+          out[entry / x.count * kTile + entry % x.count] =
+              x.at(entry / x.count, entry % x.count) * scales[entry % x.count];
+        }
+        return;
+      }
       multiply_columns(arguments.table(table, category), partition.states, partition.layout.stride, x, thread,
-                       [&](int row, int column, double first, double second) {
-                         *reinterpret_cast<Pair*>(out + row * kTile + column) = {first * scales[column],
-                                                                                 second * scales[column + 1]};
+                       [&](int row, int column, Real first, Real second) {
+                         *reinterpret_cast<Pair<Real>*>(out + row * kTile + column) = {first * scales[column],
+                                                                                       second * scales[column + 1]};
                        });
     });
   }
 }
 
 /// A block of kTile threads for each tile.
-HARRIER_KERNEL(kTile) sum_sites(const Arguments arguments) {
+HARRIER_KERNEL(kTile) sum_sites(const HARRIER_IN_PLACE Arguments arguments) {
   HARRIER_SHARED double terms[kTile];
   const DevicePartition& partition = arguments.partition;
   each_thread([&](int thread) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "likelihood/gpu/partition_state.h"
+#include "likelihood/gpu/subtree_split.h"
 
 namespace harrier::gpu {
 
@@ -19,7 +20,7 @@ struct MemoryPlan {
     std::size_t step_bytes = 0;
     for (int index = 0; index < count; ++index) {
       if (!partitions.emplace_back(data[index], device, pinned).has_four_states()) continue;
-      step_bytes += sizeof(ProgramHeader) + max_instructions(data[index].tip_count) * sizeof(Instruction);
+      step_bytes += (kMaxStrands + 1) * sizeof(ProgramHeader) + max_instructions(data[index]) * sizeof(Instruction);
     }
     device_step = device.take<unsigned char>(step_bytes);
     host_step = pinned.take<unsigned char>(step_bytes);
@@ -47,6 +48,7 @@ class DeviceEngine {
     plan_ = MemoryPlan(data, count, device_memory_.get(), pinned_memory_.get());
     for (PartitionState& partition : plan_.partitions) partition.upload_data(stream_.get());
     four_state_tasks_.reserve(count);
+    for (int index = 0; index < count; ++index) splits_.emplace_back(data[index].slot_count);
   }
 
   void submit(const Task* tasks, int count) {
@@ -90,30 +92,43 @@ class DeviceEngine {
     return allocate_on_device(bytes);
   }
 
+  /// One launch, unless a task is long and narrow. Then its lower subtrees go first, side by side.
   void launch_four_state() {
-    auto* header = reinterpret_cast<ProgramHeader*>(plan_.host_step);
-    std::size_t bytes = four_state_tasks_.size() * sizeof(ProgramHeader);
+    constexpr int kBlocksToFillAGpu = 400;
+    int tiles = 0;
+    for (const Task* task : four_state_tasks_) tiles += plan_.partitions[task->partition].tile_count();
+    int strands = 0;
+    for (const Task* task : four_state_tasks_)
+      strands += splits_[task->partition].split(*task, kBlocksToFillAGpu / tiles);
+
+    auto* next_strand = reinterpret_cast<ProgramHeader*>(plan_.host_step);
+    ProgramHeader* next_top = next_strand + strands;
+    std::size_t bytes = (strands + four_state_tasks_.size()) * sizeof(ProgramHeader);
     Grid grid{1, size_of(four_state_tasks_)};
     int threads = 0;
     for (const Task* task : four_state_tasks_) {
       const PartitionState& partition = plan_.partitions[task->partition];
-      const int count = compile(*task, reinterpret_cast<Instruction*>(plan_.host_step + bytes));
-      *header++ = {partition.on_device(), count, static_cast<int>(bytes)};
-      bytes += count * sizeof(Instruction);
+      for (const SubtreeSplit::Piece& piece : splits_[task->partition].pieces()) {
+        const int count =
+            compile(piece.operations, piece.count, reinterpret_cast<Instruction*>(plan_.host_step + bytes));
+        const bool has_root = piece.operations[piece.count - 1].is_root();
+        *(has_root ? next_top : next_strand)++ = {partition.on_device(), count, has_root, static_cast<int>(bytes)};
+        bytes += count * sizeof(Instruction);
+      }
       grid.x = std::max(grid.x, partition.tile_count());
       threads = std::max(threads, kTile * partition.on_device().categories);
     }
     constexpr int kShortStep = 1024;
     constexpr int kLongStep = 4064;  // Kernel arguments are limited to 4 KiB.
     if (bytes > kShortStep && bytes <= kLongStep) {
-      launch_step<kLongStep>(grid, threads, bytes);
+      launch_step<kLongStep>(grid, strands, threads, bytes);
     } else {
-      launch_step<kShortStep>(grid, threads, bytes);
+      launch_step<kShortStep>(grid, strands, threads, bytes);
     }
   }
 
   template <int kBytes>
-  void launch_step(Grid grid, int threads, std::size_t bytes) {
+  void launch_step(Grid grid, int strands, int threads, std::size_t bytes) {
     four_state::Arguments<kBytes> arguments{};
     if (bytes <= kBytes) {
       std::copy_n(plan_.host_step, bytes, arguments.in_place);
@@ -121,6 +136,8 @@ class DeviceEngine {
       upload(plan_.device_step, plan_.host_step, bytes, stream_.get());
       arguments.in_memory = plan_.device_step;
     }
+    if (strands > 0) launch(four_state::prune<kBytes>, {grid.x, strands}, threads, stream_.get(), arguments);
+    arguments.first_program = strands;
     launch(four_state::prune<kBytes>, grid, threads, stream_.get(), arguments);
   }
 
@@ -145,6 +162,7 @@ class DeviceEngine {
   Allocation pinned_memory_;
   OwnedStream stream_;
   std::vector<const Task*> four_state_tasks_;
+  std::vector<SubtreeSplit> splits_;  ///< [partition]
 };
 
 }  // namespace harrier::gpu

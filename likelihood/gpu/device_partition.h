@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "core/numbers.h"
 #include "likelihood/gpu/runtime.h"
@@ -12,13 +13,18 @@
 
 namespace harrier::gpu {
 
+using std::expm1;
+using std::fma;
+using std::fmax;
+
 /// Patterns that one block sums. Rows of patterns are padded to a multiple of this.
 inline constexpr int kTile = 32;
 
-/// Two doubles that load and store as one.
-struct alignas(16) Pair {
-  double first;
-  double second;
+/// Two numbers that load and store as one.
+template <typename T>
+struct alignas(2 * sizeof(T)) Pair {
+  T first;
+  T second;
 };
 
 struct DevicePartition {
@@ -29,7 +35,7 @@ struct DevicePartition {
   int codes;
   ProcessLayout layout;
   double* process;
-  double* values;           ///< [slot][category][tile][state][pattern in the tile]
+  Real* values;             ///< [slot][category][tile][state][pattern in the tile]
   std::int32_t* exponents;  ///< [slot][category][pattern]: each value counts as value * 2^exponent.
   std::uint16_t* tips;      ///< [tip][pattern]: the code; the four-state kernel has its own.
   double* weights;
@@ -53,6 +59,21 @@ HARRIER_DEVICE int exponent_of(double x) {
   std::uint64_t bits = 0;
   memcpy(&bits, &x, sizeof bits);
   return static_cast<int>(bits >> 52U & 2047U) - 1023;
+}
+
+HARRIER_DEVICE int exponent_of(float x) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return static_cast<int>(bits >> 23U & 255U) - 127;
+}
+
+/// 2^-e for an e from exponent_of().
+HARRIER_DEVICE Real scale_for(int exponent) {
+  using Bits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
+  const Bits bits = static_cast<Bits>((sizeof(Real) == 8 ? 1023 : 127) - exponent) << (sizeof(Real) == 8 ? 52U : 23U);
+  Real x = 0;
+  memcpy(&x, &bits, sizeof x);
+  return x;
 }
 
 /// 2^n for n <= 1023, and 0 below the normal range.

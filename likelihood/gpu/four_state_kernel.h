@@ -20,11 +20,12 @@ inline constexpr int kPartlyKnown = 16;
 template <int kBytes>
 struct Arguments {
   const unsigned char* in_memory;
+  int first_program;
   alignas(8) unsigned char in_place[kBytes];
 };
 
 struct alignas(16) Column {
-  double values[4];
+  Real values[4];
 };
 
 struct Vector {
@@ -35,16 +36,16 @@ struct Vector {
 /// P by columns, then a column of ones for kMissing.
 struct Matrix {
   Column columns[kMissing + 1];
-  Pair padding_against_bank_conflicts;
+  Pair<double> padding_against_bank_conflicts;
 };
 
 struct Shared {
   Matrix matrices[kMaxCategories][kLookAhead][2];  ///< [category][instruction][own branch, tip's branch]
   Instruction program[kStagedInstructions];
-  double eigenvalues[4];
-  double frequencies[4];
-  double eigenvectors[4][4];  ///< [k][state]
-  double coordinates[4][4];   ///< [state][k]
+  Real eigenvalues[4];
+  Real frequencies[4];
+  Real eigenvectors[4][4];  ///< [k][state]
+  Real coordinates[4][4];   ///< [state][k]
   double site_values[kMaxBlockThreads];
   std::int32_t site_exponents[kMaxBlockThreads];
   double terms[kTile];
@@ -52,7 +53,7 @@ struct Shared {
 
 /// One pattern and category across the slots and tips.
 struct Strand {
-  double* values;
+  Real* values;
   std::int32_t* exponents;
   const std::uint16_t* tips;
   unsigned slot_size;  ///< In exponents; there are four values to each.
@@ -94,8 +95,9 @@ HARRIER_DEVICE void make_matrices(Shared& shared, const Instruction* group, int 
   const int index = lane / 4;
   const int for_tip = lane / 2 % 2;
   if (index >= count) return;
-  const double time = rate * (for_tip == 1 ? group[index].tip_length : group[index].length);
-  double decay[4];
+  const double exact_time = rate * (for_tip == 1 ? group[index].tip_length : group[index].length);
+  const Real time = sizeof(Real) == 8 || exact_time < 1e30 ? exact_time : 1e30;
+  Real decay[4];
   HARRIER_UNROLL
   for (int k = 0; k < 4; ++k) decay[k] = shared.eigenvalues[k] == 0 ? 0 : expm1(shared.eigenvalues[k] * time);
   HARRIER_UNROLL
@@ -104,7 +106,7 @@ HARRIER_DEVICE void make_matrices(Shared& shared, const Instruction* group, int 
     Column column;
     HARRIER_UNROLL
     for (int i = 0; i < 4; ++i) {
-      double sum = i == j ? 1 : 0;
+      Real sum = i == j ? 1 : 0;
       HARRIER_UNROLL
       for (int k = 0; k < 4; ++k) sum = fma(shared.eigenvectors[k][i], decay[k] * shared.coordinates[j][k], sum);
       column.values[i] = sum < 0 ? 0 : sum;
@@ -136,7 +138,7 @@ HARRIER_DEVICE void climb_branch(const Matrix& matrix, Vector& vector) {
     if (exponent_of(x.values[j]) > exponent) exponent = exponent_of(x.values[j]);
   }
   HARRIER_UNROLL
-  for (int i = 0; i < 4; ++i) vector.column.values[i] = sums.values[i] * power_of_two(-exponent);
+  for (int i = 0; i < 4; ++i) vector.column.values[i] = sums.values[i] * scale_for(exponent);
   vector.exponent += exponent;
 }
 
@@ -153,7 +155,7 @@ HARRIER_DEVICE void execute(Instruction instruction, const Matrix (&matrices)[2]
   running.exponent += operand.exponent;
   if (instruction.destination == Instruction::kRoot) return;
   climb_branch(matrices[0], running);
-  strand.store(instruction.destination, running);
+  if (instruction.destination != Instruction::kNowhere) strand.store(instruction.destination, running);
 }
 
 HARRIER_DEVICE void run_group(int categories, Shared& shared, PerThread<Registers>& registers, const Instruction* group,
@@ -208,7 +210,7 @@ HARRIER_DEVICE void start_thread(const DevicePartition& partition, Shared& share
 HARRIER_DEVICE void sum_root(const DevicePartition& partition, Shared& shared, PerThread<Registers>& registers) {
   each_thread([&](int thread) {
     const Vector& root = registers[thread].running;
-    double sum = 0;
+    Real sum = 0;
     HARRIER_UNROLL
     for (int s = 0; s < 4; ++s) sum = fma(shared.frequencies[s], root.column.values[s], sum);
     shared.site_values[thread] = sum * registers[thread].category_weight;
@@ -225,13 +227,13 @@ HARRIER_DEVICE void sum_root(const DevicePartition& partition, Shared& shared, P
   });
 }
 
-/// The grid is (tile, task); a block has kTile threads for each category.
+/// The grid is (tile, program); a block has kTile threads for each category.
 template <int kBytes>
 HARRIER_KERNEL(kMaxBlockThreads)
 prune(const HARRIER_IN_PLACE Arguments<kBytes> arguments) {
   HARRIER_SHARED Shared shared;
   const unsigned char* step = arguments.in_memory != nullptr ? arguments.in_memory : arguments.in_place;
-  const ProgramHeader header = reinterpret_cast<const ProgramHeader*>(step)[block_index().y];
+  const ProgramHeader header = reinterpret_cast<const ProgramHeader*>(step)[arguments.first_program + block_index().y];
   const DevicePartition& partition = header.partition;
   if (block_index().x * kTile >= partition.patterns) return;
   const auto* program = reinterpret_cast<const Instruction*>(step + header.first_instruction);
@@ -248,7 +250,7 @@ prune(const HARRIER_IN_PLACE Arguments<kBytes> arguments) {
       run_group(partition.categories, shared, registers, shared.program + index, staged - index);
     }
   }
-  sum_root(partition, shared, registers);
+  if (header.has_root) sum_root(partition, shared, registers);
 }
 
 }  // namespace harrier::gpu::four_state

@@ -20,8 +20,9 @@ struct Instruction {
     kFreshSlot,  ///< Written within the same look-ahead, so it cannot be loaded ahead.
   };
   enum Destination : std::int32_t {
-    kStart = -2,  ///< running = operand
-    kRoot = -1,   ///< running *= operand, and the program ends
+    kNowhere = -3,  ///< Only the next instruction needs it.
+    kStart = -2,    ///< running = operand
+    kRoot = -1,     ///< running *= operand, and the program ends
   };
 
   std::int32_t source : 3;
@@ -34,14 +35,15 @@ struct Instruction {
 struct ProgramHeader {
   DevicePartition partition;
   int instruction_count;
+  bool has_root;
   int first_instruction;  ///< In bytes from the first header.
 };
 
 /// An operation needs a second instruction only where neither child is the running vector.
-inline int max_instructions(int tip_count) { return 2 * tip_count; }
+inline int max_instructions(const PartitionData& data) { return 2 * max_operations(data); }
 
-/// Writes the task's instructions and returns their number.
-inline int compile(const Task& task, Instruction* program) {
+/// Writes the operations' instructions and returns their number.
+inline int compile(const Operation* operations, int operation_count, Instruction* program) {
   int count = 0;
   const auto emit = [&](const Operand& operand, int destination, double length) {
     Instruction::Source source = operand.is_tip() ? Instruction::kTip : Instruction::kSlot;
@@ -50,13 +52,17 @@ inline int compile(const Task& task, Instruction* program) {
     }
     program[count++] = {source, operand.is_tip() ? operand.tip : operand.slot, destination, operand.length, length};
   };
-  for (int index = 0; index < task.operation_count; ++index) {
-    Operation operation = task.operations[index];
+  for (int index = 0; index < operation_count; ++index) {
+    Operation operation = operations[index];
     const auto is_running = [&](const Operand& operand) {
-      return index > 0 && operand.slot == task.operations[index - 1].destination;
+      return index > 0 && operand.slot == operations[index - 1].destination;
     };
     if (is_running(operation.right)) std::swap(operation.left, operation.right);
-    if (!is_running(operation.left)) emit(operation.left, Instruction::kStart, 0);
+    if (!is_running(operation.left)) {
+      emit(operation.left, Instruction::kStart, 0);
+    } else if (operations[index - 1].is_transient) {
+      program[count - 1].destination = Instruction::kNowhere;
+    }
     emit(operation.right, operation.is_root() ? Instruction::kRoot : operation.destination, operation.length);
   }
   return count;

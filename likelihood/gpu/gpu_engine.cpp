@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/stopwatch.h"
 
 namespace harrier {
 namespace {
@@ -27,9 +28,13 @@ class GpuEngine final : public Engine {
   void evaluate(std::span<const Task> tasks, std::span<double> log_likelihoods) override {
     if (!begun_) begin(tasks);
     begun_ = false;
+    const Stopwatch stopwatch;
     check(module_.collect(engine_, tasks.data(), size_of(tasks), log_likelihoods.data()));
+    waiting_seconds_ += stopwatch.seconds();
     has_worked_ = true;
   }
+
+  EngineStatistics statistics() const override { return {waiting_seconds_}; }
 
  private:
   /// Some faults of the set-up, such as having no code for the card, show only at the first launch.
@@ -41,6 +46,7 @@ class GpuEngine final : public Engine {
 
   bool begun_ = false;
   bool has_worked_ = false;
+  double waiting_seconds_ = 0;
   const GpuModule& module_;
   void* engine_ = nullptr;
 };

@@ -26,7 +26,7 @@ class PartitionState {
                             data.code_count,
                             layout,
                             device.take<double>(layout.size),
-                            device.take<double>(category_rows * data.slot_count * data.state_count),
+                            device.take<Real>(category_rows * data.slot_count * data.state_count),
                             device.take<std::int32_t>(category_rows * data.slot_count),
                             device.take<std::uint16_t>(static_cast<std::size_t>(data.tip_count) * padded),
                             device.take<double>(padded),
@@ -39,12 +39,12 @@ class PartitionState {
         std::size_t{any_state::kTablesPerOperation} * data.category_count * data.code_count * layout.stride;
     batch_size_ = static_cast<int>(std::clamp<std::size_t>(kTableBudget / per_operation, 1, data.tip_count));
     table_values_ = per_operation * batch_size_;
-    arguments_.tables = device.take<double>(table_values_);
+    arguments_.tables = device.take<Real>(table_values_);
     arguments_.site_values = device.take<double>(category_rows);
     arguments_.site_exponents = device.take<std::int32_t>(category_rows);
     arguments_.columns = columns_that_fit(layout.stride);
-    host_operations_ = pinned.take<Operation>(data.tip_count);
-    device_operations_ = device.take<Operation>(data.tip_count);
+    host_operations_ = pinned.take<Operation>(max_operations(data));
+    device_operations_ = device.take<Operation>(max_operations(data));
   }
 
   /// Whether the one-launch kernel applies.
@@ -76,8 +76,7 @@ class PartitionState {
     upload(partition.weights, weights.data(), padded, stream);
     upload(partition.invariant_classes, classes.data(), padded, stream);
     // Products read the tables' padding rows, which no kernel writes.
-    if (table_values_ > 0)
-      check(HARRIER_GPU(MemsetAsync)(arguments_.tables, 0, table_values_ * sizeof(double), stream));
+    if (table_values_ > 0) check(HARRIER_GPU(MemsetAsync)(arguments_.tables, 0, table_values_ * sizeof(Real), stream));
     check(HARRIER_GPU(StreamSynchronize)(stream));
   }
 
@@ -89,12 +88,13 @@ class PartitionState {
   }
 
   void launch_any_state(const Task& task, Stream stream) {
-    std::copy_n(task.operations, task.operation_count, host_operations_);
-    upload(device_operations_, host_operations_, task.operation_count, stream);
+    const bool is_short = task.operation_count <= std::min(any_state::kOperationsInPlace, batch_size_);
+    std::copy_n(task.operations, task.operation_count, is_short ? arguments_.in_place : host_operations_);
+    if (!is_short) upload(device_operations_, host_operations_, task.operation_count, stream);
     const int columns = arguments_.columns;
     const int threads = std::min(kMaxBlockThreads, on_device().layout.stride / kBandRows * kBandThreads);
     for (int first = 0; first < task.operation_count; first += batch_size_) {
-      arguments_.operations = device_operations_ + first;
+      arguments_.in_memory = is_short ? nullptr : device_operations_ + first;
       arguments_.operation_count = std::min(batch_size_, task.operation_count - first);
       const Grid tables{any_state::kTablesPerOperation * arguments_.operation_count, data_.category_count,
                         divide_up(data_.code_count, columns)};

@@ -51,6 +51,13 @@ namespace harrier::gpu {
 
 inline constexpr int kMaxBlockThreads = 256;
 
+/// The type of the likelihood vectors. Sums over categories and patterns are in double precision either way.
+#ifdef HARRIER_SINGLE
+using Real = float;
+#else
+using Real = double;
+#endif
+
 struct Grid {
   int x = 1;
   int y = 1;

@@ -14,11 +14,12 @@ inline constexpr int kBandThreads = 32;
 inline constexpr int kColumnValues = 128 * (kTile + 4);
 
 /// Up to kTile vectors side by side in shared memory, padded against bank conflicts.
+template <typename T>
 struct Columns {
-  double* values;
+  T* values;
   int count;  ///< 8, 16 or 32.
 
-  HARRIER_DEVICE double& at(int state, int column) const { return values[state * (count + 4) + column]; }
+  HARRIER_DEVICE T& at(int state, int column) const { return values[state * (count + 4) + column]; }
 };
 
 inline int columns_that_fit(int stride) {
@@ -29,11 +30,27 @@ inline int columns_that_fit(int stride) {
 
 /// A thread's share of a band: rows r and r + 8, and in each group of 8 columns the columns c and c + 1, where
 /// r = lane / 4 and c = 2 (lane mod 4). That is the layout of PTX's mma.m8n8k4.
-using BandShare = double[2][kTile / 8][2];
+template <typename T>
+using BandShare = T[2][kTile / 8][2];
 
 /// `band` points to the first row of the band, in a matrix stored by columns. `x` is 0 in its padding rows.
-HARRIER_DEVICE void multiply_band(const double* band, int states, int stride, Columns x, int lane, BandShare& sums) {
+template <typename T>
+HARRIER_DEVICE void multiply_band(const T* band, int states, int stride, Columns<T> x, int lane, BandShare<T>& sums) {
+  for (int k = 0; k < states; ++k) {
+    const T entries[2] = {band[k * stride + lane / 4], band[k * stride + lane / 4 + 8]};
+    HARRIER_UNROLL
+    for (int column = 0; column < kTile / 4; ++column) {
+      if (column / 2 * 8 >= x.count) continue;
+      const T factor = x.at(k, column / 2 * 8 + lane % 4 * 2 + column % 2);
+      sums[0][column / 2][column % 2] = fma(entries[0], factor, sums[0][column / 2][column % 2]);
+      sums[1][column / 2][column % 2] = fma(entries[1], factor, sums[1][column / 2][column % 2]);
+    }
+  }
+}
+
 #if HARRIER_NVIDIA_ARCH >= 800
+HARRIER_DEVICE void multiply_band(const double* band, int states, int stride, Columns<double> x, int lane,
+                                  BandShare<double>& sums) {
   constexpr int kAhead = 16;
   for (int first = lane % 4; first - lane % 4 < states; first += kAhead) {
     double entries[kAhead / 4][2];
@@ -56,29 +73,18 @@ HARRIER_DEVICE void multiply_band(const double* band, int states, int stride, Co
       }
     }
   }
-#else
-  for (int k = 0; k < states; ++k) {
-    const double entries[2] = {band[k * stride + lane / 4], band[k * stride + lane / 4 + 8]};
-    HARRIER_UNROLL
-    for (int column = 0; column < kTile / 4; ++column) {
-      if (column / 2 * 8 >= x.count) continue;
-      const double factor = x.at(k, column / 2 * 8 + lane % 4 * 2 + column % 2);
-      sums[0][column / 2][column % 2] = fma(entries[0], factor, sums[0][column / 2][column % 2]);
-      sums[1][column / 2][column % 2] = fma(entries[1], factor, sums[1][column / 2][column % 2]);
-    }
-  }
-#endif
 }
+#endif
 
 /// Calls output(row, column, first, second) with the entries of matrix * x at a row and two adjacent columns.
 /// All the threads of the block must call it together.
-template <typename Output>
-HARRIER_DEVICE void multiply_columns(const double* matrix, int states, int stride, Columns x, int thread,
+template <typename T, typename Output>
+HARRIER_DEVICE void multiply_columns(const T* matrix, int states, int stride, Columns<T> x, int thread,
                                      const Output& output) {
   const int lane = thread % kBandThreads;
   for (int band = thread / kBandThreads * kBandRows; band < states;
        band += block_threads() / kBandThreads * kBandRows) {
-    BandShare sums{};
+    BandShare<T> sums{};
     multiply_band(matrix + band, states, stride, x, lane, sums);
     HARRIER_UNROLL
     for (int pair = 0; pair < 2 * (kTile / 8); ++pair) {

@@ -24,7 +24,8 @@ double DeltaExchangeOperator::propose(Random& random, Transaction& transaction) 
 }
 
 int SwapOperator::choose_another(Random& random) {
-  int index = random.below(parameter_.size());
+  int index = chosen_.members().empty() ? parameter_.pick(random).value_or(-1) : -1;
+  if (index < 0) index = random.below(parameter_.size());
   while (!chosen_.insert(index)) index = random.below(parameter_.size());
   return index;
 }

@@ -6,7 +6,9 @@ namespace harrier {
 
 double UniformIntegerOperator::propose(Random& random, Transaction& transaction) {
   for (int draw = 0; draw < count_; ++draw) {
-    const int index = random.below(parameter_.size());
+    const std::optional<int> picked = parameter_.pick(random);
+    if (!picked) return kImpossible;
+    const int index = *picked;
     const Bounds bounds = parameter_.bounds(index).intersect(limits_);
     if (!bounds.contains(parameter_.value(index))) return kImpossible;  // The move could not come back.
     const double lowest = std::ceil(bounds.lower);
@@ -16,7 +18,9 @@ double UniformIntegerOperator::propose(Random& random, Transaction& transaction)
 }
 
 double RandomWalkIntegerOperator::propose(Random& random, Transaction& transaction) {
-  const int index = random.below(parameter_.size());
+  const std::optional<int> picked = parameter_.pick(random);
+  if (!picked) return kImpossible;
+  const int index = *picked;
   const Bounds bounds = parameter_.bounds(index);
   double value = parameter_.value(index) + (random.below_except(2 * window_ + 1, window_) - window_);
   if (value < bounds.lower) {

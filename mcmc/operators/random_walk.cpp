@@ -6,7 +6,9 @@
 namespace harrier {
 
 double RandomWalkOperator::propose(Random& random, Transaction& transaction) {
-  const int index = random.below(parameter_.size());
+  const std::optional<int> picked = parameter_.pick(random);
+  if (!picked) return kImpossible;
+  const int index = *picked;
   const auto [lower, upper] = parameter_.bounds(index);
   const double old_value = parameter_.value(index);
   // A window as wide as the range already reaches all of it with one reflection. A wider one only loses digits.
@@ -32,7 +34,9 @@ double RandomWalkOperator::propose(Random& random, Transaction& transaction) {
 }
 
 double UniformOperator::propose(Random& random, Transaction& transaction) {
-  const int index = random.below(parameter_.size());
+  const std::optional<int> picked = parameter_.pick(random);
+  if (!picked) return kImpossible;
+  const int index = *picked;
   const Bounds bounds = parameter_.bounds(index).intersect(limits_);
   if (!bounds.contains(parameter_.value(index))) return kImpossible;  // The move could not come back.
   parameter_.set(index, random.uniform(bounds.lower, bounds.upper), transaction);

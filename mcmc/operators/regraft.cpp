@@ -6,11 +6,7 @@
 namespace harrier {
 
 double FixedHeightRegraftOperator::propose(Random& random, Transaction& transaction) {
-  if (tree_.tip_count() < 3) return kImpossible;
-  // There are always 2n - 4 nodes with a grandparent, so drawing until one comes is symmetric.
-  int node = random.below(tree_.branch_count());
-  while (tree_.parent(node) == tree_.root()) node = random.below(tree_.branch_count());
-
+  const int node = tree_.advance_cursor();
   const double height = tree_.height(tree_.parent(node));
   places_.clear();
   for (int below = tree_.parent(node); below != tree_.root(); below = tree_.parent(below)) {
@@ -22,7 +18,7 @@ double FixedHeightRegraftOperator::propose(Random& random, Transaction& transact
 }
 
 double WilsonBaldingOperator::propose(Random& random, Transaction& transaction) {
-  const int node = random.below(tree_.branch_count());
+  const int node = tree_.advance_cursor();
   const int joint = tree_.parent(node);
   const double floor = tree_.height(node);
   // The move does not change how many nodes qualify, so drawing until one comes is symmetric.

@@ -9,7 +9,7 @@ double SubtreeLeapOperator::propose(Random& random, Transaction& transaction) {
   const double draw =
       kernel_ == Kernel::kNormal ? random.normal() : std::tan(std::numbers::pi * (random.uniform() - 0.5));
   const double distance = std::abs(draw) * tuning().value();
-  const int node = random.below(tree_.branch_count());
+  const int node = tree_.advance_cursor();
 
   list_places(node, distance);
   const double forward = places_.count();

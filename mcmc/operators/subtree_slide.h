@@ -16,7 +16,7 @@ class SubtreeSlideOperator final : public Operator {
       : Operator({Tuning::Kind::kSize, size}), tree_(tree), gaussian_(gaussian), places_(tree) {}
 
   double propose(Random& random, Transaction& transaction) override {
-    const int node = random.below(tree_.branch_count());
+    const int node = tree_.advance_cursor();
     const double old_height = tree_.height(tree_.parent(node));
     const double height = old_height + tuning().value() * (gaussian_ ? random.normal() : random.uniform() - 0.5);
     places_.clear();

@@ -14,9 +14,10 @@ namespace harrier {
 class DiscretizedClock final : public Clock {
  public:
   /// `categories` has an element for each branch of the tree.
-  DiscretizedClock(const TreeModel& tree, QuantileDistribution& distribution, Variable& categories, int category_count)
+  DiscretizedClock(TreeModel& tree, QuantileDistribution& distribution, Variable& categories, int category_count)
       : tree_(tree), distribution_(use(distribution)), categories_(use(categories)), quantiles_(category_count) {
     categories.restrict_to({0, category_count - 1.0});
+    categories.pick_with([&tree] { return tree.advance_cursor(); });
   }
 
   const TreeModel& tree() const { return tree_; }

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/random.h"
+#include "likelihood/gpu/gpu_engine.h"
 #include "support/gpu_node.h"
 
 namespace harrier::test {
@@ -85,7 +86,7 @@ TEST_F(Choosing, RefusesAnAnalysisTooLargeForItsSlice) {
   const std::string model = read("a.xml").substr(read("a.xml").find("</alignment>"));
   write("a.xml", xml + alignment + replaced(model, "gammaCategories=\"4\"", "gammaCategories=\"256\""));
   expect_refusal("", "--device 1g.5gb", 3,
-                 "needs 5.9 GiB on cuda:0 (NVIDIA A100-SXM4-40GB MIG 1g.5gb), which has 4.8 GiB");
+                 "needs 7.0 GiB on cuda:0 (NVIDIA A100-SXM4-40GB MIG 1g.5gb), which has 4.8 GiB");
 }
 
 TEST_F(Choosing, SplitsPatternsAmongAListWithTheSameLikelihood) {
@@ -140,6 +141,20 @@ TEST_F(Choosing, CompareFailsIfTheDevicesDisagree) {
   EXPECT_EQ(faulty.exit_code, 1);
   EXPECT_THAT(faulty.err, testing::HasSubstr("disagree"));
   EXPECT_EQ(files(), Uuids{"a.xml"});
+}
+
+TEST_F(Choosing, SinglePrecisionWarnsOnlyOfAnErrorThatMatters) {
+  set_nvidia_cards("a100");
+  const std::string options = "-beagle_GPU -beagle_single -overwrite --chain-length 200 a.xml";
+  const Result sound = harrier("STAND_IN_HOST_MODULE=" + module_path("host_single").string(), options);
+  EXPECT_EQ(sound.err, "");
+  const nlohmann::json report = nlohmann::json::parse(read("a.run.json"));
+  EXPECT_GT(report["single_precision_error"], 1e-8);
+  EXPECT_EQ(report["placement"][0]["devices"][0]["precision"], "single");
+  EXPECT_NEAR(report["model_seconds"].get<double>() + report["engine_seconds"].get<double>() +
+                  report["waiting_seconds"].get<double>(),
+              report["sampling_seconds"], 1e-9);
+  EXPECT_THAT(harrier("STAND_IN_FAULT=coarse-sums", options).err, testing::HasSubstr("has been 0.5 off"));
 }
 
 TEST_F(Choosing, BeastsFlagsKeepTheirMeaning) {

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "likelihood/cpu/cpu_engine.h"
+#include "likelihood/devices/checked_engine.h"
 #include "likelihood/gpu/gpu_engine.h"
 #include "likelihood/random_problem.h"
 #include "likelihood/reference/reference_engine.h"
@@ -27,6 +28,13 @@ std::vector<EngineKind> engine_kinds() {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
     kinds.push_back({hwy::TargetName(target), target});
   return kinds;
+}
+
+const GpuModule& working_module(const std::string& name) {
+  const GpuModule& module = load_gpu_module(name);
+  int count = 0;
+  if (const char* failure = module.count_devices(&count)) throw DeviceError(failure);
+  return module;
 }
 
 double evaluate_one(Engine& engine, const Task& task) {
@@ -49,9 +57,7 @@ class Engines : public testing::TestWithParam<EngineKind> {
     hwy::SetSupportedTargetsForTest(GetParam().simd_target);
     if (GetParam().simd_target != 0) return;
     try {
-      module_ = &load_gpu_module(GetParam().name);
-      int count = 0;
-      if (const char* failure = module_->count_devices(&count)) throw DeviceError(failure);
+      module_ = &working_module(GetParam().name);
     } catch (const DeviceError& error) {
       ASSERT_FALSE(GetParam().name.starts_with("host")) << error.what();
       GTEST_SKIP() << error.what();
@@ -186,6 +192,37 @@ TEST_P(Engines, GiveTheSameBitsAfterAPathAsFromScratch) {
 INSTANTIATE_TEST_SUITE_P(All, Engines, testing::ValuesIn(engine_kinds()),
                          [](const auto& kind) { return kind.param.name; });
 
+class SinglePrecision : public testing::TestWithParam<const char*> {};
+
+TEST_P(SinglePrecision, StaysCloseToTheReference) {
+  const GpuModule* module = nullptr;
+  try {
+    module = &working_module(GetParam());
+  } catch (const DeviceError& error) {
+    ASSERT_STRNE(GetParam(), "host_single") << error.what();
+    GTEST_SKIP() << error.what();
+  }
+  for (const Shape& shape :
+       {Shape{.tips = 2000, .patterns = 10}, Shape{.states = 20}, Shape{.states = 61, .tips = 6}}) {
+    RandomProblem problem(shape, 0, 1);
+    const PartitionData data = problem.data();
+    const std::unique_ptr<Engine> engine = check_against_double(make_gpu_engine(*module, 0, {&data, 1}), {&data, 1});
+    const std::unique_ptr<Engine> reference = make_reference_engine({&data, 1});
+    for (int step = 0; step < 6; ++step) {
+      const Task task = step == 0 ? problem.whole_tree() : problem.random_step();
+      const double want = evaluate_one(*reference, task);
+      const double error = std::abs(evaluate_one(*engine, task) - want);
+      EXPECT_LT(error, -1e-6 * want) << shape.states;
+      EXPECT_TRUE(step > 0 || std::abs(engine->statistics().largest_error - error) < -1e-12 * want);
+      problem.accept();
+    }
+    EXPECT_GT(engine->statistics().largest_error, 0);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SinglePrecision, testing::Values("host_single", "cuda_single", "hip_single"),
+                         [](const auto& name) { return name.param; });
+
 TEST(CpuEngine, GivesTheSameBitsOnAnyNumberOfThreads) {
   for (const int states : {4, 20}) {
     RandomProblem problem({.states = states, .tips = 40, .patterns = 300}, 0, 1);
@@ -214,7 +251,7 @@ TEST(ReferenceEngine, MatchesAClosedFormWithComplexEigenvalues) {
   const double one = 1;
   const double zero = 0;
   const PartitionData data{3, 1, 1, 2, 3, 1, 0, true, code_states.data(), tips.data(), &one, &invariant_class};
-  const Operation operation{{0, kNoSlot, 0.7}, {1, kNoSlot, 0}, 0, kNoSlot, kNoSlot};
+  const Operation operation{{0, kNoSlot, 0.7}, {1, kNoSlot, 0}, 0, kNoSlot};
   const Task task{0,
                   1,
                   &operation,

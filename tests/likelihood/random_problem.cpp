@@ -162,18 +162,14 @@ Task RandomProblem::plan() {
     const int previous = slots_[node];
     if (node != tree_.root()) transaction_.set(slots_[node], previous ^ 1);
     operations_.push_back(
-        {operand(tree_.children(node)[0]), operand(tree_.children(node)[1]), lengths[node], slots_[node], previous});
+        {operand(tree_.children(node)[0]), operand(tree_.children(node)[1]), lengths[node], slots_[node]});
   }
-  const std::uint64_t last_accepted = task_number_;
-  transaction_.set(task_number_, ++last_stamp_);
   return {partition_,
           size_of(operations_),
           operations_.data(),
           {stamp_, eigensystem_.values.data(), eigensystem_.imaginary.data(), eigensystem_.vectors.data(),
            eigensystem_.inverse.data(), frequencies_.data(), rates.data(), category_weights_.data(),
-           invariant_likelihoods.data()},
-          task_number_,
-          last_accepted};
+           invariant_likelihoods.data()}};
 }
 
 }  // namespace harrier::test

@@ -62,7 +62,7 @@ class RandomProblem {
   std::vector<double> category_weights_;
   std::uint64_t stamp_ = 0;
   std::uint64_t last_stamp_ = 0;
-  std::uint64_t task_number_ = 0;
+
   std::vector<int> slots_;  ///< [node]: one of its own two.
   std::vector<Operation> operations_;
 };

@@ -38,11 +38,13 @@ void draw_tree(TreeModel& model, Random& random) {
   }
   const auto number = [&](int node) { return node == kNoNode ? node : numbers[node]; };
   for (int node = 0; node < tree.node_count(); ++node) {
-    const TreeNode& source = drawn.nodes[node];
+    TreeNode source = drawn.nodes[node];
+    if (random.below(2) == 0) std::swap(source.children[0], source.children[1]);  // Their order guides the cursor.
     tree.nodes[numbers[node]] = {
         source.height, number(source.parent), {number(source.children[0]), number(source.children[1])}};
   }
   model.reset(tree);
+  model.reset_cursor(random.below(model.branch_count()));
 }
 
 /// The fixed tree has two coalescences in each cell, with W = 10 * 0.3 + 6 * 0.5 + 3 * 0.2 and 3 * 0.4 + 0.6.
@@ -96,6 +98,7 @@ std::vector<double> features(const TreeModel& tree, const std::vector<Variable*>
     for (int above = node; above != tree.root(); above = tree.parent(above)) ++depths;
   }
   std::vector<double> all{tree.height(tree.root()), length, cherries, depths};
+  all.push_back(tree.is_tip(tree.cursor()) ? 1 : 0);
   for (int tip = 0; tip < tree.tip_count(); ++tip) all.push_back(tree.height(tree.parent(tip)));
   for (const Variable* variable : variables) {
     for (const double value : variable->values()) all.insert(all.end(), {value, value * value});

@@ -1,6 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "core/error.h"
+#include "io/checkpoint/model_state.h"
+#include "likelihood/gpu/gpu_engine.h"
+#include "likelihood/reference/reference_engine.h"
 #include "mcmc/chain.h"
 #include "support/harness.h"
 
@@ -41,6 +46,36 @@ TEST(Posterior, UpdatesGiveTheSameBitsAsRecomputing) {
       ASSERT_EQ(model.row(), updated) << example << " step " << step;
     }
     EXPECT_GT(accepted, 300) << example;
+  }
+}
+
+// The sum at the root, on the reference engine, shares neither the anchors nor any cached vector.
+TEST(Posterior, EveryEngineGivesTheRootsLikelihoodAtEveryAnchor) {
+  for (const std::string example : {"dengue-skygrid", "primates"}) {
+    for (const bool on_gpu_source : {false, true}) {
+      Model model(with_classic_operators(example));
+      Model plain(with_classic_operators(example));
+      std::vector<PartitionData> partitions;
+      for (TreeLikelihood* likelihood : model.analysis->graph.all<TreeLikelihood>()) likelihood->enlist(partitions);
+      if (on_gpu_source) model.engine = make_gpu_engine(load_gpu_module("host32"), 0, partitions);
+      const std::unique_ptr<Engine> reference = make_reference_engine(partitions);
+      Posterior posterior(model.analysis->graph, *model.chain().target, {}, model.engine.get());
+      Posterior at_root(plain.analysis->graph, *plain.chain().target, {}, reference.get());
+      posterior.compute();
+      Chain chain(posterior, *model.chain().schedule, {.audits = false});
+      std::set<int> anchors;
+      while (chain.state() < 1500) {
+        chain.step();
+        if (chain.state() % 25 != 0) continue;
+        ModelState state = capture_model(*model.analysis);
+        anchors.insert(state.likelihoods[0].anchors[0]);
+        state.likelihoods.clear();
+        restore_model(state, *plain.analysis, "the state");
+        at_root.compute();
+        ASSERT_NEAR(posterior.log_density(), at_root.log_density(), 1e-8) << example << " state " << chain.state();
+      }
+      EXPECT_GT(anchors.size(), 4);
+    }
   }
 }
 

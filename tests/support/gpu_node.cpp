@@ -21,7 +21,8 @@ std::string short_uuid(const std::string& uuid) {
 GpuNode::GpuNode() {
   for (const char* folder : {"bin", "lib/harrier", "driver", "root"}) fs::create_directories(beside(folder));
   fs::copy_file(fs::read_symlink("/proc/self/exe").parent_path() / "harrier", beside("bin/harrier"));
-  for (const char* name : {"lib/harrier/libharrier_cuda.so", "lib/harrier/libharrier_hip.so"}) {
+  for (const char* name :
+       {"lib/harrier/libharrier_cuda.so", "lib/harrier/libharrier_cuda_single.so", "lib/harrier/libharrier_hip.so"}) {
     fs::copy_file(module_path("stand_in_module"), beside(name));
   }
   for (const char* name : {"driver/libnvidia-ml.so.1", "driver/libcuda.so.1"}) {

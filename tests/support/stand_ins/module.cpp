@@ -47,6 +47,7 @@ const char* collect(void* engine, const Task* tasks, int count, double* log_like
   if (has_fault("dies") && ++calls > 250) return "the GPU has fallen off the bus";
   const char* failure = host().collect(engine, tasks, count, log_likelihoods);
   if (has_fault("wrong-sums")) log_likelihoods[0] *= 1 + 1e-7;
+  if (has_fault("coarse-sums")) log_likelihoods[0] += 0.5;
   return failure;
 }
 
