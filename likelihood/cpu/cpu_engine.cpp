@@ -158,7 +158,7 @@ std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partition
 bool cpu_keeps_proposals(const PartitionData& data) { return data.state_count > 32; }
 
 int useful_cpu_threads(std::span<const PartitionData> partitions) {
-  constexpr double kProductsPerThread = 16'000;
+  constexpr double kProductsPerThread = 12'000;
   double products = 0;
   int groups = 0;
   for (const PartitionData& data : partitions) {

@@ -18,9 +18,13 @@ std::vector<int> block_starts(int pattern_count, int threads) {
 PatternBlock::PatternBlock(const PartitionData& data, int first_pattern, int pattern_count)
     : data_(data), first_pattern_(first_pattern), pattern_count_(pattern_count), slots_(data.slot_count) {}
 
-PatternBlock::Slot PatternBlock::tip(int index, Vectors table) const {
-  const std::uint16_t* codes = data_.tip_codes + static_cast<std::size_t>(index) * data_.pattern_count;
-  return {table, {codes + first_pattern_, nullptr, data_.code_count}};
+PatternBlock::Slot& PatternBlock::child(const Operand& operand, Vectors tip_table, Slot& for_tip) {
+  if (!operand.is_tip()) return slots_[operand.slot];
+  for_tip.vectors = tip_table;
+  for_tip.classes.class_of =
+      data_.tip_codes + static_cast<std::size_t>(operand.tip) * data_.pattern_count + first_pattern_;
+  for_tip.classes.count = data_.code_count;
+  return for_tip;
 }
 
 void PatternBlock::release(std::span<const int> slots, Workspace& workspace) {
@@ -33,10 +37,8 @@ void PatternBlock::run(std::span<const Operation> batch, const CladeTable::Entry
   const Model& model = tables.model();
   for (int position = 0; position < size_of(batch); ++position) {
     const Operation& operation = batch[position];
-    Slot left_tip = tip(operation.left.tip, tables.table(position, Branch::kLeftTip));
-    Slot right_tip = tip(operation.right.tip, tables.table(position, Branch::kRightTip));
-    Slot& left = operation.left.is_tip() ? left_tip : slots_[operation.left.slot];
-    Slot& right = operation.right.is_tip() ? right_tip : slots_[operation.right.slot];
+    Slot& left = child(operation.left, tables.table(position, Branch::kLeftTip), tips_[0]);
+    Slot& right = child(operation.right, tables.table(position, Branch::kRightTip), tips_[1]);
     const Children children{left.vectors, right.vectors, left.classes.class_of, right.classes.class_of};
     if (operation.is_root()) {
       const RootBlock root{children, data_.invariant_classes + first_pattern_, data_.weights + first_pattern_,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -45,13 +46,14 @@ class PatternBlock {
     BufferPool::Buffer buffer{};
   };
 
-  Slot tip(int index, Vectors table) const;
+  Slot& child(const Operand& operand, Vectors tip_table, Slot& for_tip);
   const SiteClasses& classes_of(CladeTable::Entry entry, const Slot& left, const Slot& right, Workspace& workspace);
 
   PartitionData data_;
   int first_pattern_;
   int pattern_count_;
   std::vector<Slot> slots_;
+  std::array<Slot, 2> tips_;
   std::vector<Clade> clades_;
 };
 

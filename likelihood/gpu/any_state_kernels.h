@@ -3,6 +3,7 @@
 // Any number of states and categories, as three kernels queued back to back: the transition tables, the pruning,
 // and the sum over categories.
 
+#include "likelihood/gpu/subtree_split.h"
 #include "likelihood/gpu/tile_product.h"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not callable in device code.
@@ -10,16 +11,16 @@ namespace harrier::gpu::any_state {
 
 inline constexpr int kTablesPerOperation = 3;  // Its own branch, and one for each child that is a tip.
 
+inline constexpr int kTableColumns = 8;
 inline constexpr int kOperationsInPlace = 16;
 
 struct Arguments {
   DevicePartition partition;
   const Operation* in_memory;  ///< Null if the operations travel in the launch itself, which saves a copy.
   Operation in_place[kOperationsInPlace];
-  int operation_count;
-  int columns;          ///< For each block.
-  Real* tables;         ///< [operation][table][category][code][state]
-  double* site_values;  ///< [category][pattern]
+  int starts[kMaxStrands + 1];  ///< Of the runs of operations that one launch does side by side, and then their end.
+  Real* tables;                 ///< [operation][table][category][code][state]
+  double* site_values;          ///< [category][pattern]
   std::int32_t* site_exponents;
 
   HARRIER_DEVICE const Operation& operation(int index) const {
@@ -41,9 +42,9 @@ HARRIER_DEVICE Pair<double> decay_row(double eigenvalue, double imaginary, doubl
 
 /// Each table is P(t) times the vector of every code. The grid is (table, category, group of codes).
 HARRIER_KERNEL(kMaxBlockThreads) make_tables(const HARRIER_IN_PLACE Arguments arguments) {
-  HARRIER_SHARED double shared_columns[kColumnValues];
+  HARRIER_SHARED double shared_columns[kMaxStates * (kTableColumns + 4)];
   HARRIER_SHARED Pair<double> decay[kMaxStates];
-  const Columns<double> x{shared_columns, arguments.columns};
+  const Columns<double, kTableColumns> x{shared_columns};
   const DevicePartition& partition = arguments.partition;
   const ProcessLayout& layout = partition.layout;
   const Grid block = block_index();
@@ -53,7 +54,7 @@ HARRIER_KERNEL(kMaxBlockThreads) make_tables(const HARRIER_IN_PLACE Arguments ar
   if (branch == 0 ? operation.destination == kNoSlot || operation.length == 0 : child.slot != kNoSlot) return;
   const double time = (branch == 0 ? operation.length : child.length) * partition.process[layout.rates + block.y];
   const double* imaginary = partition.process + layout.imaginary;
-  const int first_code = block.z * x.count;
+  const int first_code = block.z * kTableColumns;
 
   each_thread([&](int thread) {
     for (int k = thread; k < layout.stride; k += block_threads()) {
@@ -61,11 +62,9 @@ HARRIER_KERNEL(kMaxBlockThreads) make_tables(const HARRIER_IN_PLACE Arguments ar
     }
   });
   each_thread([&](int thread) {
-    for (int index = thread; index < x.count * layout.stride; index += block_threads()) {
-      const int k = index % layout.stride;
-      const int code = first_code + index / layout.stride;
-      const double* z =
-          partition.process + layout.code_coordinates + (code < partition.codes ? code : 0) * layout.stride;
+    const int code = first_code + thread % kTableColumns;
+    const double* z = partition.process + layout.code_coordinates + (code < partition.codes ? code : 0) * layout.stride;
+    for (int k = thread / kTableColumns; k < layout.stride; k += block_threads() / kTableColumns) {
       const int conjugate = imaginary[k] == 0 ? k : imaginary[k] > 0 ? k + 1 : k - 1;
       x.at(k, code - first_code) = decay[k].first * z[k] + decay[k].second * z[conjugate];
     }
@@ -102,61 +101,71 @@ HARRIER_DEVICE Child find_child(const Arguments& arguments, const Operand& opera
 }
 
 /// Multiplies the children into this thread's rows of its column, and returns the largest product.
-HARRIER_DEVICE Real multiply_children(const Child& left, const Child& right, int states, Columns<Real> x, int thread) {
+template <int kCount>
+HARRIER_DEVICE Real multiply_children(const Child& left, const Child& right, int states, Columns<Real, kCount> x,
+                                      int thread) {
   Real largest = 0;
-  for (int band = thread / x.count * kBandRows; band < states; band += block_threads() / x.count * kBandRows) {
-    Real products[kBandRows];
+  // A block has 2 threads for each padded row, up to its limit, so this is mostly one pass with all its loads in
+  // flight.
+  constexpr int kRows = kCount / 2;
+  const int rows = (states + 3) / 4 * 4;  // Products read the padding up to here.
+  const int step = block_threads() / kCount;
+  for (int first = thread / kCount; first < rows; first += kRows * step) {
+    Real products[kRows];
     HARRIER_UNROLL
-    for (int r = 0; r < kBandRows; ++r) {
-      products[r] =
-          band + r < states ? left.values[(band + r) * left.stride] * right.values[(band + r) * right.stride] : 0;
+    for (int r = 0; r < kRows; ++r) {
+      const int row = first + r * step;
+      products[r] = row < states ? left.values[row * left.stride] * right.values[row * right.stride] : 0;
     }
     HARRIER_UNROLL
-    for (int r = 0; r < kBandRows; ++r) {
-      x.at(band + r, thread % x.count) = products[r];
+    for (int r = 0; r < kRows; ++r) {
+      if (first + r * step < rows) x.at(first + r * step, thread % kCount) = products[r];
       largest = fmax(largest, products[r]);
     }
   }
   return largest;
 }
 
-HARRIER_DEVICE void store_root(const Arguments& arguments, Columns<Real> x, int column, int exponent) {
+template <int kCount>
+HARRIER_DEVICE void store_root(const Arguments& arguments, Columns<Real, kCount> x, int column, int exponent) {
   const DevicePartition& partition = arguments.partition;
   const int category = block_index().y;
   double sum = 0;
   for (int s = 0; s < partition.states; ++s) {
     sum = fma(partition.process[partition.layout.frequencies + s], double{x.at(s, column)}, sum);
   }
-  const std::size_t index = partition.exponent_index(0, category, block_index().x * x.count + column);
+  const std::size_t index = partition.exponent_index(0, category, block_index().x * kCount + column);
   arguments.site_values[index] = sum * partition.process[partition.layout.weights + category];
   arguments.site_exponents[index] = exponent;
 }
 
-/// Categories are scaled apart, so they meet only at the root. The grid is (group of patterns, category).
-HARRIER_KERNEL(kMaxBlockThreads) prune(const HARRIER_IN_PLACE Arguments arguments) {
-  HARRIER_SHARED Real shared_columns[kColumnValues];
+/// Categories are scaled apart, so they meet only at the root. The grid is (group of patterns, category,
+/// run of operations).
+template <int kCount>
+HARRIER_KERNEL(kMaxBlockThreads)
+prune(const HARRIER_IN_PLACE Arguments arguments) {
   HARRIER_SHARED Real scales[kTile];
   HARRIER_SHARED int largest_exponents[kMaxBlockThreads];
-  const Columns<Real> x{shared_columns, arguments.columns};
+  const Columns<Real, kCount> x{sized_shared_memory()};
   const DevicePartition& partition = arguments.partition;
   const int category = block_index().y;
-  const int first_pattern = block_index().x * x.count;
+  const int first_pattern = block_index().x * kCount;
   PerThread<int> inherited{};
 
-  for (int index = 0; index < arguments.operation_count; ++index) {
+  for (int index = arguments.starts[block_index().z]; index < arguments.starts[block_index().z + 1]; ++index) {
     const Operation operation = arguments.operation(index);
     const int table = kTablesPerOperation * index;
     each_thread([&](int thread) {
-      const Child left = find_child(arguments, operation.left, table + 1, category, first_pattern + thread % x.count);
-      const Child right = find_child(arguments, operation.right, table + 2, category, first_pattern + thread % x.count);
+      const Child left = find_child(arguments, operation.left, table + 1, category, first_pattern + thread % kCount);
+      const Child right = find_child(arguments, operation.right, table + 2, category, first_pattern + thread % kCount);
       largest_exponents[thread] = exponent_of(multiply_children(left, right, partition.states, x, thread));
       inherited[thread] = left.exponent + right.exponent;
     });
     each_thread([&](int column) {
-      if (column >= x.count) return;
+      if (column >= kCount) return;
       if (operation.destination == kNoSlot) return store_root(arguments, x, column, inherited[column]);
       int exponent = largest_exponents[column];
-      for (int other = column; other < block_threads(); other += x.count) {
+      for (int other = column; other < block_threads(); other += kCount) {
         if (largest_exponents[other] > exponent) exponent = largest_exponents[other];
       }
       scales[column] = scale_for(exponent);
@@ -167,9 +176,8 @@ HARRIER_KERNEL(kMaxBlockThreads) prune(const HARRIER_IN_PLACE Arguments argument
     each_thread([&](int thread) {
       Real* out = partition.values + partition.value_index(operation.destination, category, first_pattern);
       if (operation.length == 0) {
-        for (int entry = thread; entry < partition.states * x.count; entry += block_threads()) {
-          out[entry / x.count * kTile + entry % x.count] =
-              x.at(entry / x.count, entry % x.count) * scales[entry % x.count];
+        for (int entry = thread; entry < partition.states * kCount; entry += block_threads()) {
+          out[entry / kCount * kTile + entry % kCount] = x.at(entry / kCount, entry % kCount) * scales[entry % kCount];
         }
         return;
       }

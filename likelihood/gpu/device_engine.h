@@ -8,9 +8,14 @@
 #include <vector>
 
 #include "likelihood/gpu/partition_state.h"
-#include "likelihood/gpu/subtree_split.h"
 
 namespace harrier::gpu {
+
+static void make_current(int device) {
+  static thread_local int current = -1;
+  if (device != current) check(HARRIER_GPU(SetDevice)(device));
+  current = device;
+}
 
 /// Where everything lies in the engine's two allocations.
 struct MemoryPlan {
@@ -52,7 +57,7 @@ class DeviceEngine {
   }
 
   void submit(const Task* tasks, int count) {
-    check(HARRIER_GPU(SetDevice)(device_));
+    make_current(device_);
     four_state_tasks_.clear();
     for (const Task* task = tasks; task != tasks + count; ++task) {
       PartitionState& partition = plan_.partitions[task->partition];
@@ -62,7 +67,7 @@ class DeviceEngine {
       if (partition.has_four_states()) {
         four_state_tasks_.push_back(task);
       } else {
-        partition.launch_any_state(*task, stream_.get());
+        partition.launch_any_state(*task, splits_[task->partition], stream_.get());
       }
     }
     if (!four_state_tasks_.empty()) launch_four_state();
@@ -94,12 +99,10 @@ class DeviceEngine {
 
   /// One launch, unless a task is long and narrow. Then its lower subtrees go first, side by side.
   void launch_four_state() {
-    constexpr int kBlocksToFillAGpu = 400;
     int tiles = 0;
     for (const Task* task : four_state_tasks_) tiles += plan_.partitions[task->partition].tile_count();
     int strands = 0;
-    for (const Task* task : four_state_tasks_)
-      strands += splits_[task->partition].split(*task, kBlocksToFillAGpu / tiles);
+    for (const Task* task : four_state_tasks_) strands += splits_[task->partition].split(*task, tiles);
 
     auto* next_strand = reinterpret_cast<ProgramHeader*>(plan_.host_step);
     ProgramHeader* next_top = next_strand + strands;
@@ -119,7 +122,7 @@ class DeviceEngine {
       threads = std::max(threads, kTile * partition.on_device().categories);
     }
     constexpr int kShortStep = 1024;
-    constexpr int kLongStep = 4064;  // Kernel arguments are limited to 4 KiB.
+    constexpr int kLongStep = 2048;  // A launch takes longer the more arguments it has.
     if (bytes > kShortStep && bytes <= kLongStep) {
       launch_step<kLongStep>(grid, strands, threads, bytes);
     } else {

@@ -30,7 +30,7 @@ std::size_t plan_memory(const PartitionData* partitions, int count) {
 
 const char* create_engine(int device, const PartitionData* partitions, int count, void** engine) {
   return guarded([&] {
-    check(HARRIER_GPU(SetDevice)(device));
+    make_current(device);
     *engine = new DeviceEngine(device, partitions, count);
   });
 }

@@ -18,6 +18,7 @@ class PartitionState {
     const ProcessLayout layout =
         make_process_layout(data, has_four_states() ? 4 : round_up(data.state_count, kBandRows));
     host_process_ = pinned.take<double>(layout.size);
+    other_process_ = device.take<double>(layout.size);
     host_sums_ = pinned.take<double>(tile_count());
     arguments_.partition = {data.state_count,
                             data.category_count,
@@ -42,7 +43,7 @@ class PartitionState {
     arguments_.tables = device.take<Real>(table_values_);
     arguments_.site_values = device.take<double>(category_rows);
     arguments_.site_exponents = device.take<std::int32_t>(category_rows);
-    arguments_.columns = columns_that_fit(layout.stride);
+    columns_ = choose_columns(layout.stride, padded, data.category_count);
     host_operations_ = pinned.take<Operation>(max_operations(data));
     device_operations_ = device.take<Operation>(max_operations(data));
   }
@@ -82,30 +83,54 @@ class PartitionState {
 
   void set_process(const Process& process, Stream stream) {
     if (process.stamp == stamp_) return;
+    // The one before stays on the device, since most proposals are rejected.
+    std::swap(arguments_.partition.process, other_process_);
+    std::swap(stamp_, other_stamp_);
+    if (process.stamp == stamp_) return;
     pack_process(data_, process, on_device().layout, host_process_);
     upload(on_device().process, host_process_, on_device().layout.size, stream);
     stamp_ = process.stamp;
   }
 
-  void launch_any_state(const Task& task, Stream stream) {
-    const bool is_short = task.operation_count <= std::min(any_state::kOperationsInPlace, batch_size_);
-    std::copy_n(task.operations, task.operation_count, is_short ? arguments_.in_place : host_operations_);
-    if (!is_short) upload(device_operations_, host_operations_, task.operation_count, stream);
-    const int columns = arguments_.columns;
-    const int threads = std::min(kMaxBlockThreads, on_device().layout.stride / kBandRows * kBandThreads);
-    for (int first = 0; first < task.operation_count; first += batch_size_) {
+  void launch_any_state(const Task& task, SubtreeSplit& split, Stream stream) {
+    const int count = task.operation_count;
+    const int blocks = on_device().padded_patterns / columns_ * data_.category_count;
+    const int strands = count <= batch_size_ ? split.split(task, blocks) : 0;
+    const bool is_short = count <= std::min(any_state::kOperationsInPlace, batch_size_);
+    std::copy_n(strands > 0 ? split.pieces()[0].operations : task.operations, count,
+                is_short ? arguments_.in_place : host_operations_);
+    if (!is_short) upload(device_operations_, host_operations_, static_cast<unsigned>(count), stream);
+    for (int first = 0; first < count; first += batch_size_) {
+      const int batch = std::min(batch_size_, count - first);
       arguments_.in_memory = is_short ? nullptr : device_operations_ + first;
-      arguments_.operation_count = std::min(batch_size_, task.operation_count - first);
-      const Grid tables{any_state::kTablesPerOperation * arguments_.operation_count, data_.category_count,
-                        divide_up(data_.code_count, columns)};
-      launch(any_state::make_tables, tables, threads, stream, arguments_);
-      launch(any_state::prune, {on_device().padded_patterns / columns, data_.category_count}, threads, stream,
-             arguments_);
+      const Grid tables{any_state::kTablesPerOperation * batch, data_.category_count,
+                        divide_up(data_.code_count, any_state::kTableColumns)};
+      launch(any_state::make_tables, tables, any_state_threads(), stream, arguments_);
+      int* starts = arguments_.starts;
+      starts[0] = 0;
+      for (int strand = 0; strand < strands; ++strand)
+        starts[strand + 1] = starts[strand] + split.pieces()[strand].count;
+      if (strands > 0) launch_prune(strands, stream);
+      starts[0] = starts[strands];
+      starts[1] = batch;
+      launch_prune(1, stream);
     }
     launch(any_state::sum_sites, {tile_count()}, kTile, stream, arguments_);
   }
 
  private:
+  int any_state_threads() const {
+    return std::min(kMaxBlockThreads, on_device().layout.stride / kBandRows * kBandThreads);
+  }
+
+  void launch_prune(int runs, Stream stream) {
+    const auto prune = columns_ == 8    ? any_state::prune<8>
+                       : columns_ == 16 ? any_state::prune<16>
+                                        : any_state::prune<32>;
+    launch(prune, {on_device().padded_patterns / columns_, data_.category_count, runs}, any_state_threads(), stream,
+           arguments_, on_device().layout.stride * (columns_ + 4) * sizeof(Real));
+  }
+
   int four_state_code(int code) const {
     if (code < 4) return code;
     int bits = 0;
@@ -116,7 +141,10 @@ class PartitionState {
   PartitionData data_;
   any_state::Arguments arguments_{};
   std::uint64_t stamp_ = 0;
+  std::uint64_t other_stamp_ = 0;
+  double* other_process_ = nullptr;
   int batch_size_ = 0;
+  int columns_ = 0;
   std::size_t table_values_ = 0;
   double* host_process_ = nullptr;
   double* host_sums_ = nullptr;

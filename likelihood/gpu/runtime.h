@@ -6,8 +6,10 @@
 // Kernels are written as phases: each_thread(f) calls f(thread) for all the threads of a block, then waits for
 // them. They use no warp-level operation, so they do not depend on the warp size.
 
+#include <limits>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #if defined(HARRIER_HIP)
 #include <hip/hip_runtime.h>
@@ -103,7 +105,10 @@ inline void check(HARRIER_GPU(Error_t) status) {
 
 inline thread_local Grid current_block;
 inline thread_local int current_block_threads;
+inline thread_local std::vector<Real> launch_memory;
 
+/// The shared memory whose size the launch gave.
+inline Real* sized_shared_memory() { return launch_memory.data(); }
 inline Grid block_index() { return current_block; }
 inline int block_threads() { return current_block_threads; }
 
@@ -122,7 +127,11 @@ template <typename T>
 using PerThread = std::array<T, kMaxBlockThreads>;
 
 template <typename Arguments>
-void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream /*stream*/, const Arguments& arguments) {
+void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream /*stream*/, const Arguments& arguments,
+            std::size_t shared_bytes = 0) {
+  // NaN, so that a read of unwritten memory shows.
+  launch_memory.assign(shared_bytes / sizeof(Real), std::numeric_limits<Real>::quiet_NaN());
+  launch_memory.shrink_to_fit();
   if (threads < 1 || threads > kMaxBlockThreads) check(host::ErrorInvalidConfiguration);
   current_block_threads = threads;
   for (int block = 0; block < grid.x * grid.y * grid.z; ++block) {
@@ -135,6 +144,10 @@ void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream /*stream*/
 
 HARRIER_DEVICE Grid block_index() {
   return {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y), static_cast<int>(blockIdx.z)};
+}
+HARRIER_DEVICE Real* sized_shared_memory() {
+  extern __shared__ Real memory[];
+  return memory;
 }
 HARRIER_DEVICE int block_threads() { return static_cast<int>(blockDim.x); }
 
@@ -151,10 +164,11 @@ struct PerThread {
 };
 
 template <typename Arguments>
-void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream stream, const Arguments& arguments) {
+void launch(void (*kernel)(Arguments), Grid grid, int threads, Stream stream, const Arguments& arguments,
+            std::size_t shared_bytes = 0) {
   void* pointer = const_cast<Arguments*>(&arguments);
   check(HARRIER_GPU(LaunchKernel)(reinterpret_cast<const void*>(kernel), dim3(grid.x, grid.y, grid.z), dim3(threads),
-                                  &pointer, 0, stream));
+                                  &pointer, shared_bytes, stream));
 }
 
 #endif

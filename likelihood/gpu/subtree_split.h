@@ -21,11 +21,12 @@ class SubtreeSplit {
 
   explicit SubtreeSplit(int slot_count) : maker_(slot_count, kNone) {}
 
-  /// Returns the number of strands, which is 0 if the task is best left whole.
-  int split(const Task& task, int most_strands) {
-    constexpr int kShortestStrand = 12;
+  /// Returns the number of strands, which is 0 if the task is best left whole. Each will take this many blocks.
+  int split(const Task& task, int blocks) {
+    constexpr int kBlocksToFillAGpu = 2000;
+    constexpr int kShortestStrand = 8;
     const int count = task.operation_count;
-    const int strands = std::min({most_strands, kMaxStrands, count / kShortestStrand});
+    const int strands = std::min({kBlocksToFillAGpu / blocks, kMaxStrands, count / kShortestStrand});
     pieces_.assign(1, {task.operations, count});
     if (strands < 4) return 0;
     assign_strands(task, strands);
@@ -43,7 +44,7 @@ class SubtreeSplit {
     return size_of(pieces_) - 1;
   }
 
-  /// The strands, and then the top.
+  /// The strands, and then the top, end to end in one array.
   const std::vector<Piece>& pieces() const { return pieces_; }
 
  private:

@@ -134,6 +134,8 @@ TEST_P(Engines, AgreeOnTenThousandTips) {
 
 TEST_P(Engines, AgreeOnManyPatternsAndOnManyStates) {
   compare({{.tips = 9, .patterns = 2500}}, 1, 6);
+  // The GPU source gives its blocks more patterns as there are more.
+  for (const int patterns : {1000, 1700}) compare({{.states = 18, .tips = 4, .patterns = patterns}}, 1, 1);
   compare({{.states = kMaxStates, .categories = 1, .tips = 3, .patterns = 2}}, 2, 0);
   compare({{.states = 200, .categories = 1, .tips = 3, .patterns = 2}}, 2, 0);
 }
@@ -141,7 +143,7 @@ TEST_P(Engines, AgreeOnManyPatternsAndOnManyStates) {
 TEST_P(Engines, AgreeOnMixedPartitionsInOneCall) {
   compare({{},
            {.categories = 1, .tips = 150, .patterns = 5},
-           {.states = 20, .categories = 2},
+           {.states = 20, .categories = 2, .tips = 70},
            {.patterns = 0},
            {.categories = 6}},
           1, 15);
