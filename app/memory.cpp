@@ -61,7 +61,10 @@ std::size_t peak_resident_bytes() {
 }
 
 std::size_t plan_host_memory(Session& session, const Placement& placement) {
-  const std::size_t engines = plan_cpu_engines(session, placement);
+  // Each thread has a part-used huge page or two, and sampling touches more of the program.
+  constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
+  const std::size_t threads = placement.empty() ? 0 : placement[0].threads;
+  const std::size_t engines = plan_cpu_engines(session, placement) + (2 * threads + 1) * kMebibyte;
   return std::max(peak_resident_bytes(), resident_bytes() + engines);
 }
 

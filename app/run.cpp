@@ -44,6 +44,7 @@ std::optional<Outcome> prepare_chains(const Options& options, Inputs& inputs, Wo
   }
   return world.first_failure([&] {
     for (ChainRun& run : runs) run.prepare();
+    std::exchange(inputs, {});  // Their text may take more memory than the analysis.
     place_chains(runs, world);
   });
 }

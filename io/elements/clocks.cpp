@@ -14,7 +14,7 @@ Object build_strict_clock(Element& element, Context& context) {
 Object build_discretized_clock(Element& element, Context& context) {
   element.refuse({"normalize", "singleRootRate"});
   element.ignore({"cachedRates", "normalizeBranchRateTo"});
-  TreeModel& tree = element.get<TreeModel>();
+  auto& tree = element.get<TreeModel>();
   const int over_sampling = element.integer("overSampling", 1, limits::kDimension / tree.branch_count(), 1);
   const int count = tree.branch_count() * over_sampling;
   context.claim_values(element, count);

@@ -45,12 +45,15 @@ std::size_t plan_block(const PartitionData& data, const Task& task, int first, i
     if (operation.is_root()) break;
     const cpu::SiteClasses found = finder.find(left.classes, right.classes, count);
     Subtree& joined = subtrees[operation.destination];
-    joined = {{found.class_of, found.class_of + count}, found, path_bytes + vector_bytes(count)};
+    joined = {
+        {found.class_of, found.class_of + count}, found, path_bytes + vector_bytes(count) - vector_bytes(found.count)};
     joined.classes.class_of = joined.class_of.data();
     vectors += vector_bytes(found.count);
     others += kBookkeepingPerNode + (cpu::SiteClassFinder::lasts(found) ? 0 : class_bytes(found.count));
   }
-  return vectors * (cpu_keeps_proposals(data) ? 2 : 1) + path_bytes + others;
+  // The pool also keeps spares of the sizes that nearby trees need.
+  constexpr int kSpareVectors = 4;
+  return vectors * (cpu_keeps_proposals(data) ? 2 : 1) + path_bytes + kSpareVectors * vector_bytes(count) + others;
 }
 
 }  // namespace
