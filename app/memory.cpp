@@ -1,8 +1,6 @@
 #include "app/memory.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <fstream>
 
@@ -32,12 +30,17 @@ class PlanningEngine final : public Engine {
   std::size_t& bytes_;
 };
 
-std::size_t resident_bytes() {
-  std::size_t mapped_pages = 0;
-  std::size_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
+/// A figure of /proc/self/status. getrusage() would count the peak of whatever started this program too.
+std::size_t status_bytes(std::string_view name) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != name;) {
+  }
+  std::size_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
 }
+
+std::size_t resident_bytes() { return status_bytes("VmRSS:"); }
 
 std::size_t plan_cpu_engines(Session& session, const Placement& placement) {
   std::size_t bytes = 0;
@@ -54,11 +57,7 @@ std::size_t plan_cpu_engines(Session& session, const Placement& placement) {
 
 }  // namespace
 
-std::size_t peak_resident_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024;
-}
+std::size_t peak_resident_bytes() { return std::max(status_bytes("VmHWM:"), resident_bytes()); }
 
 std::size_t plan_host_memory(Session& session, const Placement& placement) {
   // Each thread has a part-used huge page or two, and sampling touches more of the program.

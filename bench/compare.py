@@ -48,9 +48,16 @@ def rate_after_warm_up(rows: list[tuple[float, int]]) -> float:
     return (rows[-1][1] - first[1]) / (rows[-1][0] - first[0])
 
 
+def peak_megabytes(pid: int) -> float:
+    """Read the peak from /proc, since the one that wait4 gives includes this script's own."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) / 1024 if found else 0
+
+
 def measure(command: list[str], xml: bytes, seconds: float) -> Timing:
     rows: list[tuple[float, int]] = []
     other_lines: list[str] = []
+    peak = 0.0
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "analysis.xml").write_bytes(xml)
         launched = time.monotonic()
@@ -61,6 +68,7 @@ def measure(command: list[str], xml: bytes, seconds: float) -> Timing:
             for line in process.stdout or []:
                 if row := re.match(r"(\d+) *\t", line):
                     rows.append((time.monotonic(), int(row[1])))
+                    peak = max(peak, peak_megabytes(process.pid))
                     if len(rows) == 1:
                         stop.start()
                 else:
@@ -68,10 +76,10 @@ def measure(command: list[str], xml: bytes, seconds: float) -> Timing:
         finally:
             stop.cancel()
             os.killpg(process.pid, signal.SIGKILL)
-            usage = os.wait4(process.pid, 0)[2]
+            process.wait()
     if len(rows) < 3:
         sys.exit(f"{shlex.join(command)} gave too few screen rows to time. It ended with:\n{''.join(other_lines[-5:])}")
-    return Timing(rate_after_warm_up(rows), rows[0][0] - launched, usage.ru_maxrss / 1024)
+    return Timing(rate_after_warm_up(rows), rows[0][0] - launched, peak)
 
 
 def cells(timing: Timing) -> list[str]:

@@ -111,7 +111,8 @@ std::vector<Device> select_devices(std::string_view request, Inventory& inventor
       chosen.push_back(inventory.cpu());
     } else if (entry != "gpu" && entry != "cuda" && entry != "hip" && !is_profile(entry)) {
       chosen.push_back(select_named(entry, inventory));
-    } else if (const std::vector<Device> found = select_kind(entry, inventory, chosen); all_that_fit) {
+    } else if (const std::vector<Device> found = select_kind(entry, inventory, chosen);
+               all_that_fit && found[0].grant == Grant::kGranted) {
       chosen.insert(chosen.end(), found.begin(), found.end());
     } else {
       const auto claimed =

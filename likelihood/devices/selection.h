@@ -12,8 +12,9 @@ namespace harrier {
 struct GpuModule;
 
 /// The devices for a list of: cpu, gpu, cuda, hip, cuda:N, hip:N, a list number, a UUID, a MIG profile. Where an
-/// entry fits several it gives the best one not yet taken, or with `all_that_fit` them all. Only a UUID reaches
-/// outside the grant. Throws InputError for a malformed list, and DeviceError with the cause if it cannot be met.
+/// entry fits several it gives the best one not yet taken, or with `all_that_fit` all that are granted. Only a UUID
+/// reaches outside the grant. Throws InputError for a malformed list, and DeviceError with the cause if it cannot be
+/// met.
 std::vector<Device> select_devices(std::string_view request, Inventory& inventory, bool all_that_fit = false);
 
 /// Idle devices first, and then the larger.

@@ -109,6 +109,8 @@ TEST_F(Choosing, PlacesLikelihoodsByNameOrInBeastsOrder) {
 TEST_F(Choosing, TakesAnIdleCardWhereTheSchedulerNamesNone) {
   set_nvidia_cards("a100+busy a100+full a100");
   EXPECT_EQ(evaluates_on("SGE_ROOT=/sge JOB_ID=1", "--device gpu"), Uuids{"GPU-20"});
+  EXPECT_EQ(harrier("SGE_ROOT=/sge JOB_ID=1", "run a.xml --device gpu --chains 2 --chain-length 1").exit_code, 0);
+  EXPECT_EQ(used(), (Uuids{"GPU-20", "GPU-20"}));
   EXPECT_THAT(harrier("SGE_ROOT=/sge JOB_ID=1", "check a.xml").out, testing::HasSubstr("give --device gpu"));
   EXPECT_EQ(used(), Uuids{});
 }
