@@ -104,8 +104,10 @@ std::vector<std::string> translate_beast_flags(const std::vector<std::string>& a
     }
   }
   settings.apply(options);
+  const auto has = [&](const char* flag) { return std::count(native.begin(), native.end(), flag) > 0; };
+  if (settings.has("beagle_info") && has("--json")) return {"devices", "--json"};
   if (settings.has("beagle_info")) return {"devices"};
-  if (std::count(native.begin(), native.end(), "--version") > 0) return {"--version"};
+  if (has("--version")) return {"--version"};
   if (!native.empty() && !lists("run check evaluate compare devices gpu-sensor --help", native[0]))
     native.insert(native.begin(), "run");
   return native;

@@ -19,6 +19,7 @@ add_executable(harrier_tests
   io/logs_test.cpp
   io/newick_test.cpp
   io/reader_test.cpp
+  likelihood/cpu/thread_governor_test.cpp
   likelihood/devices/grant_test.cpp
   likelihood/devices/listing_test.cpp
   likelihood/engine_test.cpp

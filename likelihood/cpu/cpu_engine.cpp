@@ -13,6 +13,8 @@
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
+#include "core/stopwatch.h"
+#include "likelihood/cpu/thread_governor.h"
 #endif
 
 namespace harrier {
@@ -57,7 +59,7 @@ struct CpuPartition {
 
 class CpuEngine final : public Engine {
  public:
-  CpuEngine(std::span<const PartitionData> partitions, int threads) : workspaces_(threads) {
+  CpuEngine(std::span<const PartitionData> partitions, int threads) : workspaces_(threads), governor_(threads) {
     std::size_t scratch = 0;
     int block_count = 0;
     partitions_.reserve(partitions.size());
@@ -85,8 +87,11 @@ class CpuEngine final : public Engine {
     if (workspaces_.size() == 1) {
       work(tasks, rounds, 0, 1);
     } else {
-#pragma omp parallel num_threads(size_of(workspaces_))
-      work(tasks, rounds, omp_get_thread_num(), omp_get_num_threads());
+      const Stopwatch stopwatch;
+      double working_seconds = 0;
+#pragma omp parallel num_threads(governor_.threads()) reduction(+ : working_seconds)
+      working_seconds += work(tasks, rounds, omp_get_thread_num(), omp_get_num_threads());
+      governor_.note(stopwatch.seconds(), working_seconds);
     }
     if (out_of_memory_) throw std::bad_alloc();
     std::transform(tasks.begin(), tasks.end(), log_likelihoods.begin(), [&](const Task& task) {
@@ -102,12 +107,16 @@ class CpuEngine final : public Engine {
     return {task.operations + first, static_cast<std::size_t>(std::min(size, task.operation_count - first))};
   }
 
-  /// One thread's share. OpenMP may supply fewer threads than there are workers.
-  void work(std::span<const Task> tasks, int rounds, int thread, int threads) {
+  /// One thread's share; there may be fewer threads than workers. Returns its time, without that spent waiting.
+  double work(std::span<const Task> tasks, int rounds, int thread, int threads) {
     [[maybe_unused]] const FlushDenormals flush;
+    double seconds = 0;
+    Stopwatch stopwatch;
     const auto wait_for_others = [&] {
       if (threads == 1) return;
+      seconds += stopwatch.seconds();
 #pragma omp barrier
+      stopwatch = {};
     };
     for (int round = 0; round < rounds; ++round) {
       if (round > 0) wait_for_others();
@@ -120,6 +129,7 @@ class CpuEngine final : public Engine {
       wait_for_others();
       for (int worker = thread; worker < size_of(workspaces_); worker += threads) run_blocks(tasks, round, worker);
     }
+    return seconds + stopwatch.seconds();
   }
 
   void run_blocks(std::span<const Task> tasks, int round, int worker) {
@@ -145,6 +155,7 @@ class CpuEngine final : public Engine {
   }
 
   std::vector<cpu::Workspace> workspaces_;
+  cpu::ThreadGovernor governor_;
   std::vector<CpuPartition> partitions_;
   std::atomic<bool> out_of_memory_ = false;
 };

@@ -8,7 +8,7 @@
 
 namespace harrier {
 
-/// The SIMD engine, on exactly `threads` OpenMP threads.
+/// The SIMD engine, on `threads` OpenMP threads, or on fewer while other programs hold the cores.
 std::unique_ptr<Engine> make_cpu_engine(std::span<const PartitionData> partitions, int threads);
 
 /// Up to 32 states make a vector quicker to compute again than to write out to memory.
