@@ -23,7 +23,6 @@ class RunFiles {
   explicit RunFiles(const Options& options);
 
   const CheckpointFiles& checkpoints() const { return checkpoints_; }
-  const std::filesystem::path& report_path() const { return report_.path(); }
 
   /// Checks every output. A run that is resumed owns them already. Throws InputError.
   void claim(const Analysis& analysis, const Checkpoint* resumed);

@@ -14,7 +14,6 @@ class ReportFile {
   ReportFile(const ReportFile&) = delete;
   ReportFile& operator=(const ReportFile&) = delete;
 
-  const std::filesystem::path& path() const { return path_; }
   /// Makes and locks the file if it did not exist. Throws InputError if another process has made it since.
   void create();
   /// Replaces the contents. Throws RunError.

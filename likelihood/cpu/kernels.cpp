@@ -34,7 +34,7 @@ Kernels kernels_for(const PartitionData& data) {
   return AnyState<hn::ScalableTag<double>>::kernels(data.state_count);
 }
 
-const char* target_name() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET); }
+std::int64_t chosen_target() { return HWY_TARGET; }
 
 int target_bits() { return static_cast<int>(hn::Lanes(hn::ScalableTag<double>())) * 64; }
 
@@ -45,17 +45,23 @@ HWY_AFTER_NAMESPACE();
 namespace harrier::cpu {
 
 HWY_EXPORT(kernels_for);
-HWY_EXPORT(target_name);
+HWY_EXPORT(chosen_target);
 HWY_EXPORT(target_bits);
 
+namespace {
+
+const char* name_of(std::int64_t target) { return target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target); }
+
+}  // namespace
+
 Kernels choose_kernels(const PartitionData& data) { return HWY_DYNAMIC_DISPATCH(kernels_for)(data); }
-const char* simd_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+const char* simd_name() { return name_of(HWY_DYNAMIC_DISPATCH(chosen_target)()); }
 int simd_bits() { return HWY_DYNAMIC_DISPATCH(target_bits)(); }
 
 void limit_simd(std::string_view name) {
   // Better targets have lower bits.
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    if (name == (target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target))) hwy::DisableTargets(target - 1);
+    if (name == name_of(target)) hwy::DisableTargets(target - 1);
   }
 }
 
